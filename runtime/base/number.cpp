@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "runtime/base/decimal.h"
+
 namespace {
 
 constexpr double SMALLEST_PLAIN = 1e-6;
@@ -77,5 +79,5 @@ bool number_parse(const char *text, size_t size, double *value) {
     // from_chars takes a minus, but no plus.
     if (size > 1 && text[0] == '+' && text[1] != '-') text++;
 
-    return read_exactly(text, end, value);
+    return decimal::read(text, end, value) || read_exactly(text, end, value);
 }

@@ -1,31 +1,8 @@
 // Cells as RFC 4180 has them, with any line end, and with blanks allowed around the quotes.
 #include "runtime/data/cells.h"
 
-static const uint64_t EACH_BYTE = 0x0101010101010101u;
-static const uint64_t TOP_BITS = 0x8080808080808080u;
-
-// Sets the top bit of the first byte of `word` that is below `limit`, and perhaps of later ones.
-static uint64_t bytes_below(uint64_t word, uint64_t limit) {
-    return (word - EACH_BYTE * limit) & ~word & TOP_BITS;
-}
-
 // Returns the end of a cell that has no quotes.
 static const char *skip_plain(CellSplitter splitter, const char *at) {
-    // Eight bytes are read at a time, since most of a large file's time goes here.
-    uint64_t separators = EACH_BYTE * (uint8_t)splitter.separator;
-    while (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && splitter.end - at >= (ptrdiff_t)sizeof(uint64_t)) {
-        uint64_t word;
-        memcpy(&word, at, sizeof word);
-
-        uint64_t stops = bytes_below(word ^ separators, 1) | bytes_below(word, '\r' + 1);
-        if (stops) {
-            at += (size_t)__builtin_ctzll(stops) / 8;
-            break;
-        }
-        at += sizeof word;
-    }
-
-    // That stops at any low control character, and short of the text's end.
     while (*at != splitter.separator && !cells_ends_line(*at)) at++;
     return at;
 }
@@ -49,6 +26,36 @@ const char *cells_skip(CellSplitter splitter, const char *at) {
     at = skip_blanks(splitter, at);
     bool ends_cell = *at == splitter.separator || cells_ends_line(*at);
     return ends_cell ? at : NULL;
+}
+
+// The lowest bit of each of eight bytes, in their order.
+static uint64_t pack_bits(const uint8_t *flags) {
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word's first byte is its lowest");
+    uint64_t word;
+    memcpy(&word, flags, sizeof word);
+    return word * 0x0102040810204080u >> 56;
+}
+
+uint64_t cells_find_stops(const char *block, const char *end, char separator) {
+    // The processor fetches ahead by itself, but not past the end of a page.
+    enum { PAGE = 4096 };
+    if (end - block > PAGE) __builtin_prefetch(block + PAGE);
+
+    char padded[SCANNED_BLOCK];
+    if (end - block < SCANNED_BLOCK) {
+        memset(padded, 0, sizeof padded);
+        block = memcpy(padded, block, (size_t)(end - block));
+    }
+
+    // The C compiler makes vector code of this.
+    uint8_t flags[SCANNED_BLOCK];
+    for (size_t i = 0; i < SCANNED_BLOCK; i++)
+        flags[i] = (block[i] == separator) | (block[i] == '"') | ((uint8_t)block[i] <= '\r');
+
+    uint64_t stops = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < SCANNED_BLOCK; i += 8) stops |= pack_bits(flags + i) << i;
+    return stops;
 }
 
 static bool is_blank(char c) {

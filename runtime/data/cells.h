@@ -44,4 +44,36 @@ static inline const char *cells_next_line(const char *at) {
     return at + 1;
 }
 
+// Goes through many cells in their order, several times faster than cells_skip, by looking at a block of text at once.
+enum { SCANNED_BLOCK = 64 };
+typedef struct {
+    CellSplitter splitter;
+    const char *block;
+    uint64_t stops; // those of the block that have not been passed
+} CellScanner;
+
+// Returns a bit for each byte of the block that is a separator, a quote or a control character up to CR, or that lies
+// past the text's `end`.
+uint64_t cells_find_stops(const char *block, const char *end, char separator);
+
+static inline CellScanner cells_scanner(CellSplitter splitter, const char *start) {
+    return (CellScanner){splitter, start, cells_find_stops(start, splitter.end, splitter.separator)};
+}
+
+// As cells_skip, for a cell that starts after all that the scanner has returned.
+static inline const char *cells_scan(CellScanner *scanner, const char *at) {
+    const char *stop;
+    do {
+        while (!scanner->stops) {
+            scanner->block += SCANNED_BLOCK;
+            scanner->stops = cells_find_stops(scanner->block, scanner->splitter.end, scanner->splitter.separator);
+        }
+        stop = scanner->block + __builtin_ctzll(scanner->stops);
+        scanner->stops &= scanner->stops - 1;
+    } while (stop < at);
+
+    bool is_plain = *stop == scanner->splitter.separator || cells_ends_line(*stop);
+    return is_plain ? stop : cells_skip(scanner->splitter, at);
+}
+
 #endif

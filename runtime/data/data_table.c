@@ -43,8 +43,8 @@ static bool is_filled(const char *start, const char *end) {
 }
 
 // Returns the end of the cell at `at`, or NULL after an error.
-static const char *skip_cell(const DataTable *table, const char *at) {
-    const char *end = cells_skip(table->splitter, at);
+static inline const char *skip_cell(const DataTable *table, CellScanner *scanner, const char *at) {
+    const char *end = cells_scan(scanner, at);
     if (!end)
         refuse(table, (ByteRange){at, at + 1}, "this cell opens a quote, and does not end with the closing one",
                "put the whole cell in quotes, and write a quote inside it twice");
@@ -53,9 +53,11 @@ static const char *skip_cell(const DataTable *table, const char *at) {
 
 // Makes the fields reach the line's last filled cell. Returns the start of the next line, or NULL after an error.
 static const char *count_fields(DataTable *table, const char *line) {
+    CellScanner scanner = cells_scanner(table->splitter, line);
     const char *at = line;
+    const char *end;
     for (size_t count = 1;; count++) {
-        const char *end = skip_cell(table, at);
+        end = skip_cell(table, &scanner, at);
         if (!end) return NULL;
         if (count > MOST_FIELDS) {
             refuse(table, (ByteRange){line, line}, "this table has more than the limit of 10000000 columns", NULL);
@@ -68,7 +70,7 @@ static const char *count_fields(DataTable *table, const char *line) {
     }
 
     table->anchors_in_row = (table->fields + ANCHOR_EVERY - 1) / ANCHOR_EVERY;
-    return cells_next_line(skip_cell(table, at));
+    return cells_next_line(end);
 }
 
 // Reports a filled cell beyond the header's last.
@@ -104,7 +106,7 @@ static void keep_row(DataTable *table, const char *line_end, size_t cells) {
 }
 
 // Indexes a line, unless it is empty. Returns the start of the next, or NULL where that cannot be found.
-static const char *index_row(DataTable *table, const char *at) {
+static const char *index_row(DataTable *table, CellScanner *scanner, const char *at) {
     reserve_row(table);
     uint8_t *sizes = table->sizes.items + table->sizes.count;
     uint32_t *anchors = table->anchors.items + table->anchors.count;
@@ -112,7 +114,7 @@ static const char *index_row(DataTable *table, const char *at) {
     bool filled = false;
     bool has_extra = false;
     for (size_t field = 0;; field++) {
-        const char *end = skip_cell(table, at);
+        const char *end = skip_cell(table, scanner, at);
         if (!end) return NULL;
 
         if (field < table->fields) {
@@ -136,13 +138,14 @@ static const char *index_row(DataTable *table, const char *at) {
 // Indexes every line from the header's on. False after any error.
 static bool index_rows(DataTable *table, const char *at) {
     size_t errors_before = table->diagnostics->errors;
+    CellScanner scanner = cells_scanner(table->splitter, at);
 
     while (*at) {
         if (table->diagnostics->errors - errors_before >= MAX_DIAGNOSTICS) return false;
         if (table->sizes.count > (size_t)table->source->size + SPARE_CELLS)
             return refuse(table, (ByteRange){at, at}, "too many rows are far shorter than the header", NULL);
 
-        at = index_row(table, at);
+        at = index_row(table, &scanner, at);
         if (!at) return false;
     }
     return table->diagnostics->errors == errors_before;

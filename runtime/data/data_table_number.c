@@ -298,19 +298,19 @@ static DataCell sign_of(ParsedNumber parsed) {
 }
 
 // The sign of the column's first number other than 0.
-static DataCell sign_of_column(const DataTable *table, size_t column) {
-    DataCell *sign = &table->signs[column];
-    if (sign->text) return *sign;
-
-    sign->text = "";
+static DataCell first_sign(const DataTable *table, size_t column) {
     for (size_t row = 0; row < data_table_rows(table); row++) {
         DataCell cell = data_table_cell(table, row, column);
         ParsedNumber parsed = read_cell(cell);
-        if (!cell.size || !parsed.is_number || parsed.value == 0) continue;
-
-        *sign = sign_of(parsed);
-        break;
+        if (cell.size && parsed.is_number && parsed.value != 0) return sign_of(parsed);
     }
+    return (DataCell){.text = ""};
+}
+
+// The same, worked out once.
+static inline DataCell sign_of_column(const DataTable *table, size_t column) {
+    DataCell *sign = &table->signs[column];
+    if (!sign->text) *sign = first_sign(table, column);
     return *sign;
 }
 

@@ -2,10 +2,10 @@
 #include "runtime/experiments/bins.h"
 
 #include <assert.h>
+#include <math.h>
 
 // Binary searches that go in step, so that their loads overlap.
-enum { PARALLEL_SEARCHES = 8 };
-enum { MOST_HINTS = 4096 };
+enum { PARALLEL_SEARCHES = 256 };
 
 Bins bins_of_values(Arena *arena, Ranking *column, size_t most) {
     Bins bins = {0};
@@ -60,24 +60,40 @@ Bins bins_for_states(Arena *arena, Ranking *column, size_t wanted) {
     return bins;
 }
 
+Bins bins_refine(Arena *arena, const Bins *a, const Bins *b) {
+    Bins both = {0};
+    size_t in_a = 0;
+    size_t in_b = 0;
+    while (in_a < a->count || in_b < b->count) {
+        double top_of_a = in_a < a->count ? a->items[in_a] : INFINITY;
+        double top_of_b = in_b < b->count ? b->items[in_b] : INFINITY;
+        double top = fmin(top_of_a, top_of_b);
+
+        VEC_PUSH(arena, &both, top);
+        if (top_of_a == top) in_a++;
+        if (top_of_b == top) in_b++;
+    }
+    return both;
+}
+
 // Shortens the search for a value's bin: that is among the `width` bins from its bucket's `first` on.
 typedef struct {
     EvenBuckets buckets;
-    uint32_t first[MOST_HINTS];
+    uint32_t first[MOST_EVEN_BUCKETS];
     size_t width;
 } BinHints;
 
 // There are no more buckets than values to look up, so that the hints cost less than they save.
 static void make_hints(BinHints *hints, const Bins *bins, size_t lookups) {
     size_t cuts = bins->count - 1;
-    size_t count = lookups < MOST_HINTS ? lookups : MOST_HINTS;
+    size_t count = lookups < MOST_EVEN_BUCKETS ? lookups : MOST_EVEN_BUCKETS;
     hints->buckets = even_buckets(bins->items[0], bins->items[cuts ? cuts - 1 : 0], count);
     hints->width = 1;
 
     size_t cut = 0;
     for (size_t bucket = 0; bucket < count; bucket++) {
         size_t first = cut;
-        while (cut < cuts && even_bucket_of(&hints->buckets, bins->items[cut]) == bucket) cut++;
+        while (cut < cuts && even_bucket_of(hints->buckets, bins->items[cut]) == bucket) cut++;
 
         hints->first[bucket] = (uint32_t)first;
         if (cut - first + 1 > hints->width) hints->width = cut - first + 1;
@@ -90,24 +106,18 @@ static void make_hints(BinHints *hints, const Bins *bins, size_t lookups) {
 }
 
 // Finds the bins of at most PARALLEL_SEARCHES values.
-static inline __attribute__((always_inline)) void assign(const Bins *bins, const BinHints *hints, const double *values,
-                                                         size_t count, uint32_t *out) {
-    size_t found[PARALLEL_SEARCHES];
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++) found[i] = hints->first[even_bucket_of(&hints->buckets, values[i])];
+static void assign(const Bins *bins, const BinHints *hints, const double *values, size_t count, uint32_t *found) {
+    uint16_t buckets[PARALLEL_SEARCHES];
+    even_buckets_assign(&hints->buckets, values, count, buckets);
+    for (size_t i = 0; i < count; i++) found[i] = hints->first[buckets[i]];
 
     for (size_t left = hints->width; left > 1; left -= left / 2) {
-        size_t half = left / 2;
-#pragma GCC unroll 8
-        for (size_t i = 0; i < count; i++) {
-            // A mask of all ones or none, since a branch here would be mispredicted half the time.
-            size_t above = -(size_t)(bins->items[found[i] + half - 1] < values[i]);
-            found[i] += above & half;
-        }
-    }
+        uint32_t half = (uint32_t)(left / 2);
+        const double *tops = bins->items + half - 1;
 
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++) out[i] = found[i];
+        // A branch here would be mispredicted half the time.
+        for (size_t i = 0; i < count; i++) found[i] += half * (tops[found[i]] < values[i]);
+    }
 }
 
 void bins_assign(const Bins *bins, const double *values, size_t rows, uint32_t *out) {
@@ -117,8 +127,8 @@ void bins_assign(const Bins *bins, const double *values, size_t rows, uint32_t *
     BinHints hints;
     make_hints(&hints, bins, rows);
 
-    size_t row = 0;
-    for (; rows - row >= PARALLEL_SEARCHES; row += PARALLEL_SEARCHES)
-        assign(bins, &hints, values + row, PARALLEL_SEARCHES, out + row);
-    for (; row < rows; row++) assign(bins, &hints, values + row, 1, out + row);
+    for (size_t row = 0; row < rows; row += PARALLEL_SEARCHES) {
+        size_t count = rows - row < PARALLEL_SEARCHES ? rows - row : PARALLEL_SEARCHES;
+        assign(bins, &hints, values + row, count, out + row);
+    }
 }

@@ -13,6 +13,8 @@ Bins bins_of_values(Arena *arena, Ranking *column, size_t most);
 Bins bins_for_indices(Arena *arena, Ranking *column, size_t wanted);
 // At most `wanted` bins, each cut made at the change of value that is nearest to an equal share.
 Bins bins_for_states(Arena *arena, Ranking *column, size_t wanted);
+// The bins that are cut wherever either of these is, so that each lies within one bin of both.
+Bins bins_refine(Arena *arena, const Bins *a, const Bins *b);
 // Gives each value's bin. What is above all the bins gets the last.
 void bins_assign(const Bins *bins, const double *values, size_t rows, uint32_t *out);
 

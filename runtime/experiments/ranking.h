@@ -5,30 +5,37 @@
 
 #include "runtime/base/arena.h"
 
+// With more buckets, what is kept for each would not stay in the cache.
+enum { MOST_EVEN_BUCKETS = 4096 };
+
 // Divides a range into buckets of equal width. A greater value never has an earlier bucket.
 typedef struct {
     double low, scale;
     double first, last; // the buckets at the ends; a constant 0 would keep the clamp from being two instructions
 } EvenBuckets;
 
-// `count` is at least 1.
+// `count` is from 1 to MOST_EVEN_BUCKETS.
 EvenBuckets even_buckets(double low, double high, size_t count);
 
 // What lies outside the range goes to the bucket at that end.
-static inline uint32_t even_bucket_of(const EvenBuckets *buckets, double value) {
-    double place = (value - buckets->low) * buckets->scale;
-    place = place > buckets->first ? place : buckets->first;
-    place = place < buckets->last ? place : buckets->last;
-    return (uint32_t)place;
+static inline uint16_t even_bucket_of(EvenBuckets buckets, double value) {
+    double place = (value - buckets.low) * buckets.scale;
+    place = place > buckets.first ? place : buckets.first;
+    place = place < buckets.last ? place : buckets.last;
+    return (uint16_t)(int32_t)place;
 }
+
+// The same for many values, in vectors.
+void even_buckets_assign(const EvenBuckets *buckets, const double *values, size_t count, uint16_t *out);
 
 typedef struct {
     size_t rows;
     double *values; // bucket by bucket
     double *spare;
     EvenBuckets buckets;
-    uint32_t *starts; // of each bucket, and then the end of the last
-    bool *sorted;     // for each bucket
+    uint16_t *bucket_of; // for each row
+    uint32_t *starts;    // of each bucket, and then the end of the last
+    bool *sorted;        // for each bucket
 } Ranking;
 
 // Makes room for columns of this many rows.

@@ -39,7 +39,7 @@ typedef struct {
 
     // Room for the input in hand.
     Ranking ranking;
-    uint32_t *bin_of;
+    uint32_t *part_of;
     VEC(BinTotal) cells;
 } Binning;
 
@@ -89,37 +89,45 @@ static VarianceShare explained_by(const Binning *binning, const BinTotal *cells,
     return (VarianceShare){.share = share, .chance_mean = used - 1, .chance_variance = 2 * (used - 1) + widening};
 }
 
-// Cuts the input in hand into about `wanted` bins, and returns how many. Each row's is left in `bin_of`.
-static size_t assign_bins(Binning *binning, const SimdecColumn *input, size_t wanted) {
-    Bins bins;
-    if (input->categories) {
-        bins = bins_of_values(binning->arena, &binning->ranking, SIZE_MAX);
-    } else {
-        bins = bins_for_indices(binning->arena, &binning->ranking, wanted);
-    }
-
-    bins_assign(&bins, input->values, binning->rows, binning->bin_of);
-    return bins.count;
+// Cuts the input in hand into about `wanted` bins.
+static Bins cut_input(Binning *binning, const SimdecColumn *input, size_t wanted) {
+    if (input->categories) return bins_of_values(binning->arena, &binning->ranking, SIZE_MAX);
+    return bins_for_indices(binning->arena, &binning->ranking, wanted);
 }
 
-// What the bins that were last assigned explain.
-static VarianceShare explained_by_bins(Binning *binning, size_t bins) {
-    BinTotal *cells = empty_cells(binning, bins);
-    for (size_t row = 0; row < binning->rows; row++) add_to_cell(&cells[binning->bin_of[row]], binning->output[row]);
-    return explained_by(binning, cells, bins);
+// For each of `parts`, the one of `bins` that it lies in.
+static const uint32_t *enclosing_bins(Arena *arena, const Bins *bins, const Bins *parts) {
+    uint32_t *enclosing = NEW_ARRAY(arena, uint32_t, parts->count);
+    bins_assign(bins, parts->items, parts->count, enclosing);
+    return enclosing;
 }
 
 // What an input explains alone. It also fills `coarse` in, while the input is ranked.
 static VarianceShare first_order(Binning *binning, const SimdecColumn *input, CoarseInput *coarse) {
+    Arena *arena = binning->arena;
     ranking_fill(&binning->ranking, input->values);
+    Bins coarse_bins = cut_input(binning, input, binning->coarse_bins);
+    Bins fine_bins = cut_input(binning, input, binning->fine_bins);
 
-    coarse->bins = assign_bins(binning, input, binning->coarse_bins);
-    coarse->alone = explained_by_bins(binning, coarse->bins);
-    coarse->bin_of = NEW_DENSE_ARRAY(binning->arena, uint16_t, binning->rows);
-    for (size_t row = 0; row < binning->rows; row++) coarse->bin_of[row] = binning->bin_of[row];
+    // One search for each row finds both its bins.
+    Bins parts = bins_refine(arena, &coarse_bins, &fine_bins);
+    const uint32_t *coarse_of = enclosing_bins(arena, &coarse_bins, &parts);
+    const uint32_t *fine_of = enclosing_bins(arena, &fine_bins, &parts);
+    bins_assign(&parts, input->values, binning->rows, binning->part_of);
 
-    size_t fine_bins = assign_bins(binning, input, binning->fine_bins);
-    return explained_by_bins(binning, fine_bins);
+    BinTotal *coarse_cells = empty_cells(binning, coarse_bins.count + fine_bins.count);
+    BinTotal *fine_cells = coarse_cells + coarse_bins.count;
+    coarse->bin_of = NEW_DENSE_ARRAY(arena, uint16_t, binning->rows);
+    for (size_t row = 0; row < binning->rows; row++) {
+        uint32_t part = binning->part_of[row];
+        coarse->bin_of[row] = coarse_of[part];
+        add_to_cell(&coarse_cells[coarse_of[part]], binning->output[row]);
+        add_to_cell(&fine_cells[fine_of[part]], binning->output[row]);
+    }
+
+    coarse->bins = coarse_bins.count;
+    coarse->alone = explained_by(binning, coarse_cells, coarse_bins.count);
+    return explained_by(binning, fine_cells, fine_bins.count);
 }
 
 // What two inputs explain together, beyond what each does alone.
@@ -170,7 +178,7 @@ static Binning binning_for(Arena *arena, size_t rows, size_t inputs) {
         .fine_bins = fine_bins,
         .coarse_bins = coarse_bins,
         .ranking = ranking_new(arena, rows),
-        .bin_of = NEW_DENSE_ARRAY(arena, uint32_t, rows),
+        .part_of = NEW_DENSE_ARRAY(arena, uint32_t, rows),
     };
 }
 

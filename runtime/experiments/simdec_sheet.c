@@ -108,11 +108,11 @@ static Diagnostic *pass_over(SimdecLoader *loader, size_t column, SimdecColumnUs
     return diag_error(loader->diagnostics, span, "%s", message);
 }
 
-static bool is_mostly_empty(const double *values, size_t rows) {
-    size_t empty = 0;
+static size_t count_gaps(const double *values, size_t rows) {
+    size_t gaps = 0;
     for (size_t row = 0; row < rows; row++)
-        if (isnan(values[row])) empty++;
-    return 2 * empty > rows;
+        if (isnan(values[row])) gaps++;
+    return gaps;
 }
 
 static void note_first_gap(SimdecLoader *loader, size_t column, const double *values) {
@@ -145,12 +145,13 @@ static SimdecColumn read_column(SimdecLoader *loader, size_t column, SimdecColum
         return result;
     }
 
-    if (use == COLUMN_DEFAULT_INPUT && is_mostly_empty(values, rows)) {
+    size_t gaps = count_gaps(values, rows);
+    if (use == COLUMN_DEFAULT_INPUT && 2 * gaps > rows) {
         pass_over(loader, column, use, "most of its cells are empty");
         return result;
     }
 
-    note_first_gap(loader, column, values);
+    if (gaps) note_first_gap(loader, column, values);
     VEC_PUSH(loader->arena, &loader->read, values);
     result.values = values;
     return result;

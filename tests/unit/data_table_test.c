@@ -56,6 +56,15 @@ Test(data_table, gives_the_clean_files_numbers) {
         cr_expect_str_eq(outcome(files[i]), "1.5 -1234.5 ", "%s\ngives %s", files[i], outcome(files[i]));
 }
 
+// The text is scanned in blocks of 64 bytes, so each quote, separator and line end is put at every place in one.
+Test(data_table, is_split_alike_wherever_its_cells_lie) {
+    for (int size = 1; size < 140; size++) {
+        const char *file =
+            arena_printf(test_arena(), "name,x y\r\nA%0*d,1.5\r\n \"B,\r\n\"\"%0*d\" ,2\nC\t\"\1,3", size, 0, size, 0);
+        cr_expect_str_eq(outcome(file), "1.5 2 3 ", "%s", file);
+    }
+}
+
 Test(data_table, judges_a_mark_before_three_digits_by_the_other_cells) {
     cr_expect_str_eq(outcome("a;x y\n1;1,234\n2;0,5\n"), "1.234 0.5 ");
     cr_expect_str_eq(outcome("a;x y\n0,5;1,234\n"), "1.234 ");

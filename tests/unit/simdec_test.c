@@ -90,6 +90,14 @@ static double spread_value(uint64_t kind, uint64_t bits) {
     return (share - 0.5) * 2 * 1.7e308;
 }
 
+Test(simdec, refined_bins_are_cut_wherever_either_is) {
+    Bins a = {(double[]){1, 4, 9}, 3, 3};
+    Bins b = {(double[]){2, 4, 5, 9}, 4, 4};
+    Bins both = bins_refine(test_arena(), &a, &b);
+    cr_assert_eq(both.count, 5);
+    cr_expect_arr_eq(both.items, ((double[]){1, 2, 4, 5, 9}), 5 * sizeof(double));
+}
+
 Test(simdec, ranks_and_bins_agree_with_counting) {
     enum { ROWS = 1001 };
     Arena *arena = test_arena();
