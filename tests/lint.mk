@@ -24,8 +24,8 @@ LAYERS := stdlib $(addprefix runtime/,platform/outside platform/memory base plat
 
 lint-layers:
 	@awk -v layers='$(LAYERS)' -f tests/layers.awk $(filter-out tests/%,$(C_FILES)) $(wildcard grammar/*.y grammar/*.re)
-	@! grep -nE 'include <ctype.h>|\<strn?casecmp\(' $(filter compiler/% runtime/%,$(C_FILES)) || \
-	    { echo 'the library may run in any locale; use runtime/base/ascii.h'; exit 1; }
+	@! grep -nE 'include <ctype.h>|\<(strn?casecmp|strtod|atof|sscanf)\(' $(filter-out %/number.cpp,$(filter compiler/% runtime/%,$(C_FILES))) || \
+	    { echo 'the library may run in any locale; use runtime/base/ascii.h or number.h'; exit 1; }
 
 lint-types:
 	@$(PYTHON) tests/type_names.py $(C_FILES)

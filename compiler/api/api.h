@@ -10,6 +10,7 @@
 #include "compiler/query/simulate.h"
 #include "compiler/study/comparison.h"
 #include "compiler/study/observed_columns.h"
+#include "runtime/platform/thread_locale.h"
 #include "runtime/platform/threads.h"
 
 // A model built for one set of options, in a workspace of its own. Its program and names never change once they are
@@ -94,6 +95,7 @@ typedef struct {
     Diagnostics diagnostics; // those that belong to no workspace
     double next_watch;       // when the caller's watch is due, in seconds
     bool interrupted;
+    ProgramLocale callers_locale;
     _Atomic bool thread_exhausted; // memory ran out in one of the threads that build a model for each run
 
     // What it holds.

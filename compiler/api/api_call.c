@@ -114,7 +114,9 @@ void api_drop_compiled_model(ApiCall *call) {
 
 static void ask_watch(void *context) {
     ApiCall *call = context;
+    locale_leave_c(call->callers_locale);
     call->interrupted = call->options.watch.interrupted(call->options.watch.context);
+    call->callers_locale = locale_enter_c();
 }
 
 bool api_interrupted(ApiCall *call) {
@@ -195,7 +197,10 @@ HectorStatus api_serve(ApiCall *call, ApiHandler *handler, HectorDiagnostics **d
     call->diagnostics.arena = &call->arena;
 
     HandlerRun run = {.call = call, .handler = handler};
+    call->callers_locale = locale_enter_c();
     bool finished = catch_out_of_memory(&call->on_out_of_memory, run_handler, &run);
+    locale_leave_c(call->callers_locale);
+
     HectorStatus status = run.status;
     if (!finished) status = call->interrupted ? HECTOR_INTERRUPTED : HECTOR_NO_MEMORY;
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "compiler/export/sketch.h"
+#include "runtime/base/number.h"
 
 enum { PIXELS_PER_INCH = 96, VIEW_MARGIN = 40 };
 
@@ -33,10 +34,20 @@ static void write_graph(Text *out, const LayoutView *view) {
     text_add(out, "}\n");
 }
 
+// Reads the word at `*at`, and moves past it. What is no number gives 0.
+static double read_number(char **at) {
+    char *word = *at + strspn(*at, " ");
+    size_t size = strcspn(word, " \r\n");
+    *at = word + size;
+
+    double number;
+    return number_parse(word, size, &number) ? number : 0;
+}
+
 // Reads the two numbers at `*at`, and moves past them. `height` is the graph's.
 static LayoutPoint read_point(char **at, double height) {
-    double x = strtod(*at, at);
-    double y = height - strtod(*at, at);
+    double x = read_number(at);
+    double y = height - read_number(at);
     return (LayoutPoint){round(VIEW_MARGIN + x * PIXELS_PER_INCH), round(VIEW_MARGIN + y * PIXELS_PER_INCH)};
 }
 
@@ -86,7 +97,7 @@ static char *read_graph(Arena *arena, LayoutView *view, char *line) {
         if (is_last) break;
 
         // `graph scale width height`
-        for (int field = 0; graph && field < 3; field++) height = strtod(graph, &graph);
+        for (int field = 0; graph && field < 3; field++) height = read_number(&graph);
         if (node) read_node(view, node, height);
         if (edge) read_edge(arena, view, edge, height);
     }

@@ -1,4 +1,4 @@
-"""Python sets the C library's locale from the environment, which must not change how a model or its data are read."""
+"""Python sets the C library's locale from the environment, which must not change what the library reads or writes."""
 
 import locale
 import subprocess
@@ -31,3 +31,19 @@ def test_words_and_numbers_are_read_as_anywhere(turkish, tmp_path):
     assert list(hector.load(tmp_path / "M.XMILE").run().y) == [0, 2.5]
     # The two dates are 336 days apart.
     assert list(hector.load(tmp_path / "d.hm").run().X) == [0.5, 1, 1.5]
+
+
+def test_numbers_are_written_with_a_point(turkish):
+    with pytest.raises(hector.ModelError, match=r"the vector has no item 2\.5"):
+        hector.loads('<InsightMakerModel><root><Setting TimeStart="0" TimeLength="1" TimeStep="1" TimeUnits="Years"/>'
+                     '<Variable name="x" id="1" Equation="{1, 2}{2.5}"><mxCell/></Variable></root></InsightMakerModel>',
+                     name="m.InsightMaker").run()
+
+    # Of the two loops' scores, 1 and 0.05, the second is 4.8% of their sum.
+    model = hector.loads("SPEC STOP 3; STOCK S 1; RATE (S) In S; RATE (S, SINK) Out 0.05 * S;")
+    assert "4.8%" in model.loops().html
+
+
+def test_the_program_keeps_its_locale(turkish):
+    hector.loads("PROC A 0.5;").run()
+    assert locale.localeconv()["decimal_point"] == ","

@@ -4,6 +4,8 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "runtime/platform/thread_locale.h"
+
 uint32_t usable_cores(void) {
 #ifdef __linux__
     cpu_set_t cores;
@@ -16,7 +18,9 @@ uint32_t usable_cores(void) {
 
 static void *do_work(void *context) {
     const Thread *thread = context;
+    ProgramLocale before = locale_enter_c();
     thread->work(thread->argument);
+    locale_leave_c(before);
     return NULL;
 }
 
