@@ -122,11 +122,24 @@ void panel_fan(Panel *panel, ChartStyle style, const double *x, const double *co
     if (has_median) panel_line(panel, style, x, quantiles[levels / 2], count);
 }
 
+// A group's key is a dot, unless the group is in the ground of a map.
+static void add_point_keys(Panel *panel, ChartGroups groups) {
+    bool *is_ground = NEW_ARRAY(panel->arena, bool, groups.count);
+    VEC_EACH (mark, &panel->marks) {
+        if (mark->kind != MARK_CELLS) continue;
+
+        assert(mark->groups.count == groups.count);
+        for (size_t i = 0; i < mark->count; i++) is_ground[chart_group_of(mark->groups, i)] = true;
+    }
+
+    for (size_t i = 0; i < groups.count; i++) add_key(panel, groups.styles[i], is_ground[i] ? KEY_PATCH : KEY_DOT);
+}
+
 void panel_points(Panel *panel, ChartGroups groups, const double *x, const double *y, size_t count) {
     ChartMark mark = {.kind = MARK_POINTS, .groups = groups, .x = x, .y = y, .count = count};
     mark.scatter = scatter_plan(panel, &mark);
     add_series(panel, mark);
-    panel_add_keys(panel, groups);
+    add_point_keys(panel, groups);
     panel->loose = true;
 }
 

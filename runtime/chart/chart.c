@@ -16,6 +16,7 @@ enum {
     ACROSS = 2,
     KEY_WIDTH = 20,
     PATCH = 11,
+    DOT_RADIUS = 4,
     GAP = 6,
     MOST_LETTERS = 48,
     MOST_KEYS = 48,
@@ -53,16 +54,24 @@ static double draw_text(Text *out, double x, double y, double room, const char *
 
 // ---- Legends
 
-static void draw_key(Text *out, double x, double y, LegendItem key) {
+// Draws a sample of the item's mark, in a line of text whose top left corner is given.
+static void draw_key(Text *out, double x, double y, LegendItem item) {
     double middle = y + CHART_LINE / 2.0;
-    if (key.key == KEY_LINE) {
-        svg_stroke(out, key.style, "stroke-width=\"2.4\"");
-        svg_segment(out, x + 1, middle, x + KEY_WIDTH - 1, middle);
-    } else {
-        const char *opacity = key.key == KEY_BAND ? " fill-opacity=\"0.25\"" : "";
-        svg_fill(out, key.style.colour, arena_printf(out->arena, "stroke=\"#888\" stroke-width=\"0.5\"%s", opacity));
-        svg_rectangle(out, x + KEY_WIDTH - PATCH, middle - PATCH / 2.0, x + KEY_WIDTH, middle + PATCH / 2.0);
+    double right = x + KEY_WIDTH;
+
+    if (item.key == KEY_LINE) {
+        svg_stroke(out, item.style, "stroke-width=\"2.4\"");
+        svg_segment(out, x + 1, middle, right - 1, middle);
+        svg_end(out);
+        return;
     }
+
+    const char *opacity = item.key == KEY_BAND ? " fill-opacity=\"0.25\"" : "";
+    svg_fill(out, item.style.colour, arena_printf(out->arena, "stroke=\"#888\" stroke-width=\"0.5\"%s", opacity));
+    if (item.key == KEY_DOT)
+        svg_circle(out, right - PATCH / 2.0, middle, DOT_RADIUS);
+    else
+        svg_rectangle(out, right - PATCH, middle - PATCH / 2.0, right, middle + PATCH / 2.0);
     svg_end(out);
 }
 
@@ -102,6 +111,8 @@ static double draw_legend(Text *out, double left, double top, double room, const
 static bool same_legend(const Legend *a, const Legend *b) {
     if (a->count != b->count) return false;
     for (size_t i = 0; i < a->count; i++) {
+        if (a->items[i].key != b->items[i].key) return false;
+
         ChartStyle one = a->items[i].style;
         ChartStyle other = b->items[i].style;
         if (one.colour != other.colour || one.dash != other.dash || strcmp(one.label, other.label) != 0) return false;

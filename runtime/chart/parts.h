@@ -32,7 +32,7 @@ typedef struct {
     size_t stride;        // one link in so many is drawn
 } ChartMark;
 
-typedef enum { KEY_PATCH, KEY_LINE, KEY_BAND } LegendKey;
+typedef enum { KEY_PATCH, KEY_LINE, KEY_BAND, KEY_DOT } LegendKey;
 
 typedef struct {
     ChartStyle style;
@@ -154,6 +154,7 @@ void svg_fill(Text *out, Colour colour, const char *attributes);
 void svg_step(Text *out, char command, double x, double y);
 void svg_segment(Text *out, double x0, double y0, double x1, double y1);
 void svg_rectangle(Text *out, double x0, double y0, double x1, double y1);
+void svg_circle(Text *out, double x, double y, double radius);
 void svg_end(Text *out);
 
 #endif

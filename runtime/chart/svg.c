@@ -103,6 +103,13 @@ void svg_rectangle(Text *out, double x0, double y0, double x1, double y1) {
     text_addf(out, "M%s %sH%sV%sH%sZ", PLACE(x0), PLACE(y0), PLACE(x1), PLACE(y1), PLACE(x0));
 }
 
+// As two halves, since an arc cannot end where it starts.
+void svg_circle(Text *out, double x, double y, double radius) {
+    svg_step(out, 'M', x - radius, y);
+    text_addf(out, "A%s %s 0 0 0 %s %s", PLACE(radius), PLACE(radius), PLACE(x + radius), PLACE(y));
+    text_addf(out, "A%s %s 0 0 0 %s %sZ", PLACE(radius), PLACE(radius), PLACE(x - radius), PLACE(y));
+}
+
 void svg_end(Text *out) {
     text_add(out, "\"/>\n");
 }

@@ -109,6 +109,27 @@ Test(chart, any_values_give_finite_places) {
     }
 }
 
+// The steps of the path that is the legend's key for this colour.
+static const char *key_of(const Chart *chart, Colour colour) {
+    const char *start = strstr(written(chart), arena_printf(test_arena(), "fill=\"#%06x\" stroke=\"#888\"", colour));
+    cr_assert_not_null(start);
+    const char *steps = strstr(start, " d=\"") + strlen(" d=\"");
+    return arena_string(test_arena(), steps, strcspn(steps, "\""));
+}
+
+Test(chart, a_legend_has_dots_for_points_and_squares_for_the_ground) {
+    const double place[] = {1};
+    Chart *chart = chart_new(test_arena());
+    Panel *map = chart_panel(chart, NULL, NULL, NULL);
+    panel_cells(map, (ChartGroups){STYLES, 2, (uint32_t[]){0}}, place, place, 1, (double[]){1, 1});
+    panel_points(map, (ChartGroups){STYLES, 2, (uint32_t[]){1}}, place, place, 1);
+
+    // A square has horizontal sides, and a dot has arcs.
+    cr_expect_eq(test_occurrences(key_of(chart, STYLES[0].colour), "H"), 2);
+    cr_expect_eq(test_occurrences(key_of(chart, STYLES[1].colour), "A"), 2);
+    cr_expect_eq(test_occurrences(key_of(chart, STYLES[1].colour), "H"), 0);
+}
+
 // Two variables of a like scale, a far larger one, and an array of ten.
 static const char *run_as(WriterFormat format, size_t runs) {
     Text out;
