@@ -120,7 +120,9 @@ const char *fault_describe(const Model *model, const Fault *fault) {
     case FAULT_MEMORY: return "the delays hold more values than there is memory for, or than the limit of 1000000000";
 
     // Among agents
-    case FAULT_NO_ROOM: return "the agents and their links need more memory than there is";
+    case FAULT_NO_ROOM:
+        return "the agents and their links need more memory than there is, or a relation passes the limit of 200000000 "
+               "links";
     case FAULT_REACH: return describe_reach(model, fault);
     case FAULT_NO_SEARCH: return "NEARBY, NEAREST and FURTHEST are known only in the run; DISTANCE is known before";
     case FAULT_EFFECT: return "this statement has a value that is not a finite number";

@@ -6,7 +6,9 @@ import resource
 import shlex
 
 import pytest
+import test_import_insight as insight
 from command import SANITIZED
+from test_import_xmile import STELLA, flow, stock
 
 ONE = "MODEL M { CLASS C { STOCK S 1; RATE (S) R 1; }; MULTIRELATION L C, C; };\n"
 
@@ -96,16 +98,36 @@ REFUSED = {
     "units in a row": (chain(102, "UNIT u{} {{2 u{}}};") + "PROC A [u0] 1;", "100"),
     "units through calls": (
         "FUNCTION F2100(x) x;" + chain(2100, "FUNCTION F{}(x) F{}(x);") + "PROC A F0({1 m});", "2000"),
+    "parts within parts": (
+        chain(102, "CLASS C{} {{ PART P C{}; }};") + "CLASS C102 { }; MODEL M { }; DEFINE D M { A = NEW C0 };",
+        "100 parts within"),
+    "arrays in a NEW": (ONE + "DEFINE D M { A = NEW C[1] B = NEW C[" + "A, " * 64 + "A] };", "64 arrays"),
+    "elements of a dimension": ("DIMENSION D 1 TO 50000001; PROC A 1;", "50000000"),
+    "elements of a shape": ("DIMENSION D 1 TO 10000; DIMENSION E 1 TO 5001; PROC A[D, E] 1;", "50000000"),
+    "elements of all instances": (
+        "MODEL M { DIMENSION K 1 TO 10000; CLASS C { PROC P[K] 1; }; }; DEFINE D M { A = NEW C[5001] };", "50000000"),
+    "dimensions in a shape": (
+        chain(17, "DIMENSION D{} 1 TO 1;") + "PROC A[" + chain(16, "D{}, ") + "D16] 1;", "limit of 16"),
+    "dimensions in a row": (chain(102, "DIMENSION D{} IN D{} a;") + "DIMENSION D102 a; PROC A 1;", "100 dimensions"),
+    "groups over dimensions": (
+        chain(17, "DIMENSION D{} 1 TO 1;") + "PROC A " + chain(17, "GROUPSUM(D{}, ") + "1" + ")" * 17 + ";", "16 deep"),
+    "elements in a SET": (
+        "MODEL M { DIMENSION K 1 TO 10001; CLASS C { STOCK S[K] 0; ACTION A WHEN TRUE { SET S = 1; }; }; };"
+        "DEFINE D M { X = NEW C };", "limit of 10000"),
+    "slats": ("SPEC STOP 1e6; STOCK S 0; RATE (S) In 1; RATE (S, SINK) Out CONVEYOR(1e8 + TIME);", "50000000"),
+    "dimensions of a conveyor": (
+        chain(16, "DIMENSION D{} 1 TO 1;") + "STOCK S[{0}] 0; RATE (S[{0}], SINK) Out[{0}] CONVEYOR(1 + TIME);".format(
+            chain(15, "D{}, ") + "D15"), "too many dimensions"),
 }
 
 
 @pytest.mark.parametrize("name", REFUSED)
 def test_refusal(hector, name):
-    text, words = REFUSED[name]
+    text, expected = REFUSED[name]
     done = hector(
         "run", hector.write("model.hm", text), "--final", "--threads", 1, status=1, preexec_fn=capped(5, 1000)
     )
-    assert words in done.stderr
+    assert expected in done.stderr
 
 
 def table(columns, rows):
@@ -120,6 +142,31 @@ def vensim(*equations):
 
 def xmile(models):
     return f"<xmile><sim_specs><start>0</start><stop>1</stop></sim_specs>{models}</xmile>"
+
+
+def stella(*variables):
+    return xmile(STELLA + "<model><variables>" + "".join(variables) + "</variables></model>")
+
+
+def conveyor(initial, transit, *leaks):
+    """Each leak starts a little further along."""
+    zones = [flow(name, 0.01, "<leak/>").replace(" name=", f' leak_start="{i / 100}" name=', 1)
+             for i, name in enumerate(leaks)]
+    return stella(stock("s", initial, [], ["out", *leaks], f"<conveyor><len>{transit}</len></conveyor>"),
+                  flow("out", 0), *zones)
+
+
+def insight_maker(equation, *parts, units=None, **settings):
+    return {"m.InsightMaker": insight.model(insight.variable("x", equation, Units=units), *parts, **settings)}
+
+
+def names(count):
+    return [f"n{i}" for i in range(count)]
+
+
+def words(count):
+    """Different words, without digits."""
+    return ["w" + "".join(chr(ord("a") + int(digit)) for digit in str(i)) + "q" for i in range(count)]
 
 
 WIDE = """MODEL M { PROPERTY K 1 ~ UNIFORM(0, 1); PROC T GROUPSUM([C], S);
@@ -162,22 +209,66 @@ REFUSED_CALLS = [
     ("run m.mdl", "100", {"m.mdl": vensim(*(f"d{i}: d{i + 1}, e{i}" for i in range(102)), "x[d0] = 1")}),
     ("run m.mdl", "64", {"m.mdl": vensim(*(f"d{i}: e{i}" for i in range(65)), *(f"v{i}[d{i}] = 1" for i in range(65)),
                                          "x = SUM(" + chain(65, "v{0}[d{0}!] * ") + "1)")}),
+    ("run m.mdl", "16", {"m.mdl": vensim(*(f"d{i}: e{i}" for i in range(17)), *(f"v{i}[d{i}] = 1" for i in range(17)),
+                                         "x = SUM(DELAY1(" + chain(17, "v{0}[d{0}!] * ") + "1, 2))")}),
     ("run m.xmile", "32", {"m.xmile": xmile('<model><module name="m0"/></model><model name="m34"/>' +
                                             chain(34, '<model name="m{}"><module name="m{}"/></model>'))}),
     ("run m.xmile", "10000000", {"m.xmile": xmile('<model><module name="a0"/></model>' + DOUBLING_MODULES)}),
     ("run m.xmile", "10000000", {"m.xmile": xmile(
         '<dimensions><dim name="d" size="1e12"/></dimensions><model><aux name="x"><eqn>1</eqn></aux></model>')}),
     ("run m.xmile", "entity", {"m.xmile": ENTITIES + xmile("&e0;")}),
+    ("run m.xmile", "16", {"m.xmile": xmile(
+        "<dimensions>" + chain(17, '<dim name="d{}" size="1"/>') + '</dimensions><model><aux name="x"><eqn>1</eqn>'
+        "<dimensions>" + chain(17, '<dim name="d{}"/>') + "</dimensions></aux></model>")}),
+    ("run m.xmile", "1000", {"m.xmile": stella(flow("x", "SMTHN(1, 9000, 1001)"))}),
+    ("run 0.xmile", "32", {f"{i}.xmile": xmile(f'<header><includes><include resource="{i + 1}.xmile"/></includes>'
+                                               "</header><model/>") for i in range(35)}),
+    ("run m.xmile", "50", {"m.xmile": stella(stock("s", 0, names(51), [], "<queue/>"),
+                                             *(flow(name, 1) for name in names(51)))}),
+    ("run m.xmile --stop 70000 --final", "65,535", {"m.xmile": stella(
+        stock("s", 0, ["in"], ["out"], "<queue/>"), flow("in", 1), flow("out", 0),
+        stock("belt", 0, ["out"], ["done"], "<conveyor><len>1</len><capacity>0</capacity></conveyor>"),
+        flow("done", 0))}),
+    ("run m.xmile", "50", {"m.xmile": conveyor(0, 100, *names(52))}),
+    ("run m.xmile", "100000", {"m.xmile": conveyor("1, 2", 100_001)}),
+    ("run m.InsightMaker", "1000", insight_maker("DelayN(1, 9000, 1001)")),
+    ("run m.InsightMaker", "100000", insight_maker("PastMax([y], 100001)", insight.variable("y", "Years"),
+                                                   insight.link("y", "x"))),
+    ("run m.InsightMaker", "200", insight_maker(1, *(insight.part("Folder", f"f{i}", parent=f"f{i + 1}")
+                                                     for i in range(203)))),
+    ("run m.InsightMaker", "16", insight_maker(1, units="*".join(words(16)))),
+    ("run m.InsightMaker", "100", insight_maker(1, units=words(1)[0], Units="\n".join(
+        f"{word}<>2<>{meaning}" for word, meaning in zip(words(102), words(103)[1:])))),
+    ("compile m.hm -o m.mdl", "500", {"m.hm": "PROC A CHOICE(" + "1, " * 500 + "1);"}),
+    ("compile m.hm -o m.mdl", "1024", {"m.hm": "SPEC STOP 2000; PROC A ARRIVALS(1, 1 + TIME);"}),
+    ("compile m.hm -o m.mdl", "10000", {"m.hm": "PROC A SUM(FILL(10001, TIME));"}),
+    ("compile m.hm -o m.mdl", "200000", {
+        "m.hm": "FUNCTION F(x) { LET y = 0; FOR i = 1 TO 1e6 { y = i; } RETURN x + y; }; PROC A F(TIME);"}),
+    ("compile m.hm -o m.mdl", "ten million",
+     {"m.hm": "PROC A 1;", "m.layout": 'view "v"\nvariable 1 "A" 10000001 0\n'}),
+    ("sweep wide.hm --over K=0:1:1e5 --over 'A[1].S=0:1:1e5'", "1000000000", {}),
+    ("explain wide.hm T --depth 101", "100", {}),
+    ("loops wide.hm --max 1000001", "1000000", {}),
+    ("merge wide.hm wide.hm wide.hm --marker-size 1001", "1000", {}),
+    ("simdec t.csv --output y --inputs kind", "100", {"t.csv": "y,kind\n" + chain(101, "{},k{}\n")}),
+    ("calibrate m.hm --data t.csv --vary 'K[*]=0:2'", "2e+08", {
+        "m.hm": "SPEC STOP 500000; DIMENSION D 1 TO 200; PROPERTY K[D] 1; PROC y SUM(K[*]) * TIME;",
+        "t.csv": "time,y\n" + chain(500_000, "{},1\n")}),
+    ("calibrate m.hm --data t.csv --vary 'K[*]=0:2' --posterior draws.csv --draws 1000000", "2e+08", {
+        "m.hm": "SPEC STOP 120; DIMENSION D 1 TO 60; PROPERTY K[D] 1; PROC y K[1 + MOD(TIME, 60)];",
+        "t.csv": "time,y\n" + "".join(f"{i},{1 + i % 3 / 10}\n" for i in range(120))}),
+    ("run m.hm -o out.xlsx", "1,048,576", {"m.hm": "SPEC STOP 1048576; PROC A 0;"}),
+    ("run m.hm -o out.xlsx", "32,767", {"m.hm": 'PROC "' + "a" * 32_768 + '" TIME;'}),
 ]
 
 
-@pytest.mark.parametrize("call, words, files", REFUSED_CALLS, ids=[call[0] for call in REFUSED_CALLS])
-def test_refused_call(hector, call, words, files):
+@pytest.mark.parametrize("call, expected, files", REFUSED_CALLS, ids=[call[0] for call in REFUSED_CALLS])
+def test_refused_call(hector, call, expected, files):
     for name, text in ({"wide.hm": WIDE} | files).items():
         hector.write(name, text)
     done = hector(*shlex.split(call), status=None, preexec_fn=capped(5, 1000))
     said = " ".join(re.findall("(?:error|help): (.*)", done.stderr))
-    assert done.returncode and re.search(rf"\b{re.escape(words)}\b", said), done.stderr
+    assert done.returncode and re.search(rf"\b{re.escape(expected)}\b", said), done.stderr
 
 
 @pytest.mark.skipif(SANITIZED, reason="these limits are reached only with gigabytes")

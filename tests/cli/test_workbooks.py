@@ -4,7 +4,7 @@ import datetime
 
 import openpyxl
 import pytest
-from workbooks import from_xml, xls, xlsx
+from workbooks import claiming_size, from_xml, xls, xlsx
 
 PRICES = [["time", "oil"], [0, 10], [4, 30.5]]
 HEADER = ('<row><c t="inlineStr"><is><t>time</t></is></c>'
@@ -115,7 +115,16 @@ LAUGHS = '<!DOCTYPE w [<!ENTITY a "aaaaaaaaaa">' + "".join(f'<!ENTITY {"a" * (n 
     ("b.xlsx", lambda: from_xml('<row><c t="s"><v>7</v></c></row>'), "damaged"),
     ("b.xlsx", lambda: from_xml('<row r="2000000"><c><v>7</v></c></row>'), "damaged"),
     ("b.xlsx", lambda: from_xml("&aaaaaaaaaaaa;", LAUGHS), "damaged"),
-    ("b.xlsx", lambda: from_xml(" " * (17 << 20)), "expand"),
+    ("b.xlsx", lambda: from_xml(" " * (17 << 20)), "200 times its size"),
+    ("b.xlsx", lambda: claiming_size(from_xml(""), (1 << 30) + 1), "expands to more than the limit of 1 GB"),
+    ("b.xlsx", lambda: from_xml("<a>" * 100), "nested too deeply"),
+    ("b.xlsx", lambda: from_xml(f"<row><c><v>{'1' * (2 << 20)}</v></c></row>"), "a text of over 1 MB"),
+    ("b.xlsx", lambda: from_xml(f'<row spans="{"1" * (2 << 20)}"/>'), "a tag of over 1 MB"),
+    ("b.xlsx", lambda: from_xml("".join(f'<row><c r="XFD{i + 1}"><v>1</v></c></row>' for i in range(66_000)) +
+                                "<row><c><v>1</v></c></row>"), "larger as text than the limit of 1 GB"),
+    ("b.xlsx", lambda: from_xml('<row><c><v>1</v></c></row><row r="1000001"><c><v>1</v></c></row>' +
+                                "".join(f'<mergeCell ref="{column}1:{column}1000001"/>' for column in "ABCDEFGHIJ")),
+     "limit of 10 million"),
     ("b.xlsx", lambda: b"time,oil\n0,1\n", "give it the extension .csv"),
     ("b.xls", lambda: xls({"s": PRICES}), "save it without a password as .xlsx"),
     ("b.vdf", lambda: b"\x7f\xf7\x17\x52", "Export Dataset"),

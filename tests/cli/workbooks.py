@@ -46,3 +46,13 @@ def from_xml(rows, doctype=""):
             own = f"{doctype}<worksheet><sheetData>{rows}</sheetData></worksheet>"
             archive.writestr(name, own if name.endswith("sheet1.xml") else plain.read(name))
     return saved.getvalue()
+
+
+def claiming_size(book, size):
+    """The workbook, with a directory which says that its sheet expands to this size."""
+    plain = zipfile.ZipFile(io.BytesIO(book))
+    with zipfile.ZipFile(saved := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in plain.namelist():
+            archive.writestr(name, plain.read(name))
+        archive.getinfo("xl/worksheets/sheet1.xml").file_size = size
+    return saved.getvalue()

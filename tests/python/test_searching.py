@@ -142,3 +142,20 @@ def test_threads_get_the_same_fit():
     with ThreadPoolExecutor(4) as pool:
         fits = set(pool.map(lambda turn: model.calibrate(SEEN, starts=2, threads=1 + turn % 2).encoded, range(8)))
     assert len(fits) == 1
+
+
+@pytest.mark.parametrize("call, limit", [
+    (lambda model: model.sample(10**9 + 1), 10**9),
+    (lambda model: model.calibrate(SEEN, starts=1001), 1000),
+    (lambda model: model.calibrate(SEEN, posterior=10**6 + 1), 10**6),
+    (lambda model: model.loops(most=10**6 + 1), 10**6),
+    (lambda model: model.causes("Y", 101), 100)])
+def test_a_count_past_its_limit_is_refused(call, limit, monkeypatch):
+    with pytest.raises(ValueError, match=rf"\b{limit}\b"):
+        call(hector.loads(LINE))
+
+    # A C program has only the library's own check.
+    for module in hector.model, hector._experiments, hector._searches:
+        monkeypatch.setattr(module, "within", lambda name, value, least, most: value)
+    with pytest.raises(hector.ModelError, match=rf"\b{limit}\b"):
+        call(hector.loads(LINE))

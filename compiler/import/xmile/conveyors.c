@@ -131,7 +131,9 @@ Node *conveyor_first_load(Translation *translation, const DiscreteStock *conveyo
     if (!is_known || !transit.whole || transit.lowest < 1 || transit.lowest > MOST_INITIAL_PARTS) {
         // The exit asks too, and would only repeat this.
         if (translation->cell->variable == conveyor->variable)
-            translate_refuse(translation, "a list of amounts needs one for each step, or one whole transit time");
+            translate_refuse(translation,
+                             "a list of amounts needs one for each step, or one whole transit time of at most %d",
+                             MOST_INITIAL_PARTS);
         return amounts;
     }
 
