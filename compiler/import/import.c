@@ -3,18 +3,13 @@
 #include <string.h>
 
 #include "compiler/import/translate.h"
-#include "runtime/base/ascii.h"
 #include "runtime/platform/path.h"
 
 ImportFunction *import_for(const char *path) {
-    static const char *const xmile_extensions[] = {".xmile", ".stmx", ".itmx", ".xml"};
-    const char *extension = path_extension_start(path);
-
-    for (size_t i = 0; i < COUNT_OF(xmile_extensions); i++)
-        if (ascii_strcasecmp(extension, xmile_extensions[i]) == 0) return import_xmile;
-    if (ascii_strcasecmp(extension, ".InsightMaker") == 0 || ascii_strcasecmp(extension, ".json") == 0)
-        return import_insight;
-    return ascii_strcasecmp(extension, ".mdl") == 0 ? import_vensim : NULL;
+    if (path_has_extension(path, VENSIM_EXTENSIONS)) return import_vensim;
+    if (path_has_extension(path, XMILE_EXTENSIONS)) return import_xmile;
+    if (path_has_extension(path, INSIGHT_MAKER_EXTENSIONS " .json")) return import_insight;
+    return NULL;
 }
 
 static void register_functions(Importer *importer, const ForeignFunction *list) {

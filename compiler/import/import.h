@@ -5,6 +5,11 @@
 
 #include "compiler/layout/layout.h"
 
+// Lists for path_has_extension. ModelJSON's .json is left out, since much else has it.
+#define VENSIM_EXTENSIONS ".mdl"
+#define XMILE_EXTENSIONS ".xmile .stmx .itmx .xml"
+#define INSIGHT_MAKER_EXTENSIONS ".insightmaker"
+
 typedef Syntax *ImportFunction(Workspace *workspace, const Source *source);
 
 Syntax *import_vensim(Workspace *workspace, const Source *source);

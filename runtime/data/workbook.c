@@ -4,6 +4,7 @@
 #include "runtime/base/ascii.h"
 #include "runtime/data/data_table.h"
 #include "runtime/data/workbook_parts.h"
+#include "runtime/platform/path.h"
 
 enum { LISTED_SHEETS = 12 };
 
@@ -19,13 +20,12 @@ static bool ends_with(const char *text, const char *suffix) {
 }
 
 static bool is_vensim_dataset(const Source *source) {
-    return text_starts_with(source->text, VDF_START) || ends_with(source->path, ".vdf") ||
-           ends_with(source->path, ".vdfx");
+    return text_starts_with(source->text, VDF_START) || path_has_extension(source->path, ".vdf .vdfx");
 }
 
 bool source_is_workbook(const Source *source) {
     return text_starts_with(source->text, ZIP_START) || text_starts_with(source->text, COMPOUND_FILE_START) ||
-           ends_with(source->path, ".xlsx") || is_vensim_dataset(source);
+           path_has_extension(source->path, ".xlsx") || is_vensim_dataset(source);
 }
 
 void workbook_refuse(Workbook *workbook, const char *fault, const char *remedy) {

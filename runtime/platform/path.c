@@ -39,6 +39,20 @@ const char *path_extension_start(const char *path) {
     return dot ? dot : path + strlen(path);
 }
 
+bool path_has_extension(const char *path, const char *extensions) {
+    if (!path) return false;
+
+    const char *extension = path_extension_start(path);
+    while (*extensions) {
+        size_t size = strcspn(extensions, " ");
+        if (size == strlen(extension) && ascii_strncasecmp(extension, extensions, size) == 0) return true;
+
+        extensions += size;
+        extensions += strspn(extensions, " ");
+    }
+    return false;
+}
+
 int standard_stream_named(const char *path) {
     static const char *const names[] = {STANDARD_INPUT_PATH, "/dev/stdout", "/dev/stderr"};
     for (int file = 0; file < (int)COUNT_OF(names); file++)

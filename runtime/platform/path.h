@@ -24,6 +24,9 @@ static inline int path_folder_length(const char *path) {
 // The last dot of the base name with what follows it, or else the empty end of the path.
 const char *path_extension_start(const char *path);
 
+// Whether the extension, in any case, is in a list such as ".html .htm". A NULL path has none.
+bool path_has_extension(const char *path, const char *extensions);
+
 // The base name without its extension. The dot of a hidden file starts none.
 const char *path_stem(Arena *arena, const char *path);
 

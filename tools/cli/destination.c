@@ -1,12 +1,9 @@
 #include "tools/cli/destination.h"
 
 #include <string.h>
-#include <strings.h>
 
-#include "compiler/import/import.h"
 #include "compiler/write/write.h"
 #include "runtime/platform/files.h"
-#include "runtime/platform/path.h"
 
 // A larger file is not parsed to see whether it is a model.
 enum { MAX_SNIFFED_BYTES = 16 << 20 };
@@ -39,18 +36,6 @@ bool path_is_file(const char *path) {
 
 const char *path_extension(const char *path) {
     return path ? path_extension_start(path) : "";
-}
-
-bool path_has_extension(const char *path, const char *extensions) {
-    const char *extension = path_extension(path);
-    while (*extensions) {
-        size_t size = strcspn(extensions, " ");
-        if (size == strlen(extension) && strncasecmp(extension, extensions, size) == 0) return true;
-
-        extensions += size;
-        extensions += strspn(extensions, " ");
-    }
-    return false;
 }
 
 bool path_names_other_format(const char *path, const char *own) {

@@ -2,14 +2,14 @@
 #ifndef HECTOR_DESTINATION_H
 #define HECTOR_DESTINATION_H
 
+#include "compiler/import/import.h"
+#include "runtime/platform/path.h"
 #include "tools/cli/command.h"
 #include "tools/io/output.h"
 
 // Extensions are listed in lower case, with blanks between them.
 #define SOURCE_EXTENSIONS ".hm"
-#define VENSIM_EXTENSIONS ".mdl"
-#define XMILE_EXTENSIONS ".xmile .stmx .itmx .xml"
-#define MODEL_EXTENSIONS SOURCE_EXTENSIONS " " VENSIM_EXTENSIONS " " XMILE_EXTENSIONS " .insightmaker"
+#define MODEL_EXTENSIONS SOURCE_EXTENSIONS " " VENSIM_EXTENSIONS " " XMILE_EXTENSIONS " " INSIGHT_MAKER_EXTENSIONS
 
 // --force, for the commands that write models.
 extern const Option force_options[];
@@ -18,8 +18,6 @@ extern const Option force_options[];
 bool path_is_file(const char *path);
 // The extension of the file's name, with its dot; "" where there is none, or `path` is NULL.
 const char *path_extension(const char *path);
-// Whether the extension, in any case, is in the list.
-bool path_has_extension(const char *path, const char *extensions);
 // Whether the extension names a known format, and is not in the list.
 bool path_names_other_format(const char *path, const char *own);
 

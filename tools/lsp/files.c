@@ -34,11 +34,6 @@ static void add_path(FileSearch *search, const char *path) {
     if (is_first_visit(search, path)) VEC_PUSH(search->arena, &search->paths, path);
 }
 
-static bool is_model(const char *path) {
-    const char *extension = strrchr(path, '.');
-    return extension && !strcasecmp(extension, ".hm");
-}
-
 static void search_folder(FileSearch *search, const char *folder, int depth);
 
 static void search_path(FileSearch *search, SearchStart start, bool follows_link) {
@@ -47,7 +42,7 @@ static void search_path(FileSearch *search, SearchStart start, bool follows_link
     if (!found) return;
 
     if (status.kind == DISK_LINK) VEC_PUSH(search->arena, &search->links, start);
-    if (status.kind == DISK_FILE && is_model(start.path)) add_path(search, start.path);
+    if (status.kind == DISK_FILE && path_has_extension(start.path, ".hm")) add_path(search, start.path);
     if (status.kind == DISK_FOLDER && start.depth > 0 && is_first_visit(search, start.path))
         search_folder(search, start.path, start.depth - 1);
 }
@@ -57,7 +52,7 @@ static void search_entry(FileSearch *search, const char *folder, const FolderEnt
     if (*name == '.' || !strcmp(name, "node_modules")) return;
 
     // Most file systems give the type with the name, which spares a call for each other file.
-    if (entry->is_plain_file && !is_model(name)) return;
+    if (entry->is_plain_file && !path_has_extension(name, ".hm")) return;
 
     const char *path = tidy_path(search->arena, arena_printf(search->arena, "%s/%s", folder, name));
     search_path(search, (SearchStart){path, depth}, false);

@@ -130,7 +130,7 @@ Importer *insight_translate(Workspace *workspace, const Source *source) {
     // The text says which format it is, and else the extension.
     const char *start = source_start(source);
     char first = start[strspn(start, " \t\r\n")];
-    bool named_json = ascii_strcasecmp(path_extension_start(source->path), ".json") == 0;
+    bool named_json = path_has_extension(source->path, ".json");
     bool is_xml = first == '<' || (first != '{' && !named_json);
     bool is_read = is_xml ? insight_read_xml(importer, document) : insight_read_json(importer, document);
     if (is_read && read_clock(importer, document)) translate_document(importer, document);

@@ -9,6 +9,7 @@
 #include "runtime/base/number.h"
 #include "runtime/data/cells.h"
 #include "runtime/data/data_table.h"
+#include "runtime/platform/path.h"
 
 static const char BLANKS[] = " \t\r\n";
 
@@ -259,7 +260,7 @@ static void read_table(Importer *importer, const Source *source, DatasetFile *fi
 
 DatasetFile *dataset_file_read(Importer *importer, const Source *source, const char *sheet) {
     DatasetFile *file = NEW(importer->arena, DatasetFile);
-    if (!vensim_has_extension(source->path, ".dat")) {
+    if (!path_has_extension(source->path, ".dat")) {
         // The path is resolved already.
         source = workspace_read_table(importer->workspace, (TableFile){source->path, sheet}, (Span){0});
         if (source) read_table(importer, source, file);

@@ -15,7 +15,7 @@ typedef struct Dataset {
 } Dataset;
 
 static bool is_vdf(const char *path) {
-    return vensim_has_extension(path, ".vdf") || vensim_has_extension(path, ".vdfx");
+    return path_has_extension(path, ".vdf .vdfx");
 }
 
 // The file itself, unless it is a .vdf; or else the first export of it that is there. NULL if there is none.

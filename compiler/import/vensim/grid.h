@@ -16,7 +16,6 @@ typedef struct CellGrid {
 Strings vensim_setting_files(Importer *importer, const char *number);
 // The paths at which a file may be, the likeliest first. `?tag` stands for the file that the model's settings give.
 Strings vensim_file_places(Importer *importer, const char *name);
-bool vensim_has_extension(const char *path, const char *extension);
 // False after an error, for a file with a NUL, which would end its text early.
 bool vensim_is_text(Importer *importer, const Source *source, Span span);
 // `tab` is a workbook's sheet, or else a text's separator, and may be "". NULL after an error.

@@ -54,10 +54,6 @@ Strings vensim_file_places(Importer *importer, const char *name) {
     return places;
 }
 
-bool vensim_has_extension(const char *path, const char *extension) {
-    return ascii_strcasecmp(path_extension_start(path), extension) == 0;
-}
-
 // The one workbook of the tag's name that other equations read, or else one of that name beside the model.
 static const char *namesake_of_tag(Importer *importer, const char *tag) {
     const char *wanted = arena_printf(importer->arena, "%s.xlsx", tag + 1);
@@ -96,7 +92,7 @@ static const Source *find_file(Importer *importer, const char *name, Span span) 
     Strings places = vensim_file_places(importer, name);
     VEC_EACH (path, &places) {
         const Source *source = workspace_try_read_any_case(importer->workspace, *path, span);
-        if (!source && vensim_has_extension(*path, ".xls"))
+        if (!source && path_has_extension(*path, ".xls"))
             source =
                 workspace_try_read_any_case(importer->workspace, arena_printf(importer->arena, "%sx", *path), span);
         if (source) return source;
@@ -163,7 +159,7 @@ static CellGrid *split(Importer *importer, const Source *source, char separator)
 // The call's second argument is the separator, unless it names a sheet.
 static char separator_of(const char *tab, const char *path) {
     if (strlen(tab) == 1 && !ascii_is_alnum(*tab)) return *tab;
-    return vensim_has_extension(path, ".csv") ? ',' : '\t';
+    return path_has_extension(path, ".csv") ? ',' : '\t';
 }
 
 bool vensim_is_text(Importer *importer, const Source *source, Span span) {

@@ -32,7 +32,7 @@ const Package *service_package(ServiceRequest *request) {
 Strings service_sources(ServiceRequest *request) {
     Strings paths = {0};
     VEC_EACH (file, embedded_files())
-        if (!strcasecmp(path_extension_start(file->name), ".hm")) VEC_PUSH(request->arena, &paths, file->name);
+        if (path_has_extension(file->name, ".hm")) VEC_PUSH(request->arena, &paths, file->name);
     return paths;
 }
 
