@@ -1,5 +1,6 @@
 # `make fuzz` runs each libFuzzer target for SECONDS under the sanitizers; `make fuzz ONLY=hm` runs one. A corpus grows
 # in $(BUILD)/fuzz from the project's own files, and those in the folder MORE_SEEDS. An input that fails is left there.
+# A model's input may bring other files, each after a line `@path`.
 PACKAGES += clang libclang-rt-dev
 SECONDS ?= 600
 FUZZERS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
@@ -60,9 +61,14 @@ $(BUILD)/fuzz_%: $(BUILD)/tests/fuzz/%.o $(BUILD)/words/%/mutator.o $(FUZZ_SUPPO
 
 $(BUILD)/fuzz_lsp: $(call objects,$(wildcard tools/lsp/*.c))
 
+# The linker takes these before the library's back end.
+FUZZ_WASM := $(call objects,$(wildcard runtime/native/wasm/*.c))
+$(FUZZ_WASM): COMPILE += -DX86Unit=WasmUnit -Wno-unknown-attributes
+$(BUILD)/fuzz_xmile: $(FUZZ_WASM)
+
 # Fuzzing is too slow for every change, but its sources must keep up with the library.
 .PHONY: lint-fuzz
 lint: lint-fuzz
 lint-fuzz: $(FUZZ_SUPPORT) $(call objects,$(wildcard tests/fuzz/*.c)) $(BUILD)/words/hm/mutator.o
 
--include $(wildcard $(BUILD)/tests/fuzz/*.d $(BUILD)/tests/fuzz/*/*.d)
+-include $(wildcard $(BUILD)/tests/fuzz/*.d $(BUILD)/tests/fuzz/*/*.d) $(FUZZ_WASM:.o=.d)

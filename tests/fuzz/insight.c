@@ -2,5 +2,5 @@
 
 // The reader tells the diagram's XML from ModelJSON by the text.
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    return fuzz_pipeline(&(FuzzFile){"model.InsightMaker", bytes, size}, 1);
+    return fuzz_model("model.InsightMaker", bytes, size);
 }

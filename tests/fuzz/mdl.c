@@ -1,5 +1,5 @@
 #include "tests/fuzz/support/pipeline.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    return fuzz_pipeline(&(FuzzFile){"model.mdl", bytes, size}, 1);
+    return fuzz_model("model.mdl", bytes, size);
 }

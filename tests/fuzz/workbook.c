@@ -1,5 +1,5 @@
-// An input is a workbook's file, or else the parts of one, each after a line `@name`. Those are put in an archive
-// here, since hardly any mutation of a zip file gets past its checksums.
+// An input is a workbook's file, or else an empty line and the parts of one, each after a line `@name`. Those are put
+// in an archive here, since hardly any mutation of a zip file gets past its checksums.
 #include <minizip/zip.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,8 +10,6 @@
 #include "runtime/data/data_table.h"
 #include "runtime/data/workbook.h"
 #include "tests/fuzz/support/pipeline.h"
-
-enum { LONGEST_NAME = 100 };
 
 static const char vensim_model[] = "r: GET XLS SUBSCRIPT('b.xlsx', 'a', 'A2', 'A', '') ~~|"
                                    "c[r] = GET XLS CONSTANTS('b.xlsx', 'a', 'B2*') ~~|"
@@ -33,29 +31,21 @@ static void try_file(const void *bytes, size_t size) {
     fuzz_pipeline((FuzzFile[]){{"model.mdl", vensim_model, strlen(vensim_model)}, book}, 2);
 }
 
-static void add_parts(zipFile zip, const char *at, const char *end) {
-    while (at < end) {
-        const char *body = memchr(at, '\n', (size_t)(end - at));
-        if (!body) return;
-        const char *next = memmem(body, (size_t)(end - body), "\n@", 2);
-        if (!next) next = end;
-
-        char name[LONGEST_NAME];
-        snprintf(name, sizeof name, "%.*s", (int)(body - at - 1), at + 1);
-        zipOpenNewFileInZip(zip, name, NULL, NULL, 0, NULL, 0, NULL, 0, 0);
-        if (next > body) zipWriteInFileInZip(zip, body + 1, (unsigned)(next - body - 1));
-        at = next == end ? end : next + 1;
+static void add_parts(zipFile zip, const FuzzParts *parts) {
+    for (const FuzzFile *part = parts->files + 1; part < parts->files + parts->count; part++) {
+        zipOpenNewFileInZip(zip, part->path, NULL, NULL, 0, NULL, 0, NULL, 0, 0);
+        zipWriteInFileInZip(zip, part->bytes, (unsigned)part->size);
     }
 }
 
-static void try_parts(const char *text, size_t size) {
+static void try_parts(const FuzzParts *parts) {
     int file = memfd_create("workbook", 0);
-    char path[LONGEST_NAME];
+    char path[FUZZ_LONGEST_PATH];
     snprintf(path, sizeof path, "/dev/fd/%d", file);
 
     zipFile zip = zipOpen(path, APPEND_STATUS_CREATE);
     if (!zip) abort();
-    add_parts(zip, text, text + size);
+    add_parts(zip, parts);
     zipClose(zip, NULL);
 
     size_t packed = (size_t)lseek(file, 0, SEEK_END);
@@ -67,8 +57,10 @@ static void try_parts(const char *text, size_t size) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    if (size && *bytes == '@')
-        try_parts((const char *)bytes, size);
+    FuzzParts parts;
+    fuzz_split("", bytes, size, &parts);
+    if (!parts.files[0].size)
+        try_parts(&parts);
     else
         try_file(bytes, size);
     return 0;

@@ -21,6 +21,20 @@ void fuzz_workspace(const FuzzFile *files, size_t count, void (*use)(Workspace *
 void fuzz_require(Workspace *workspace, bool holds, const char *what, Text *text);
 const Source *fuzz_add_source(Workspace *workspace, const char *path, Text *text);
 
+// parts.c
+enum { FUZZ_MAX_PARTS = 12, FUZZ_LONGEST_PATH = 100 };
+
+typedef struct {
+    FuzzFile files[FUZZ_MAX_PARTS];
+    char paths[FUZZ_MAX_PARTS][FUZZ_LONGEST_PATH];
+    size_t count;
+} FuzzParts;
+
+// A line `@path` starts another file. What stands before any such line is the first.
+void fuzz_split(const char *first_path, const void *bytes, size_t size, FuzzParts *parts);
+// Splits the input, and takes its first file through the pipeline.
+int fuzz_model(const char *path, const void *bytes, size_t size);
+
 // uses.c
 // Writes, draws, explains and runs a small model that has no errors.
 void fuzz_use_model(void *context, const Model *model);

@@ -5,16 +5,19 @@
 
 #include "compiler/diagram/diagram.h"
 #include "compiler/export/export.h"
-#include "compiler/loops/loops.h"
+#include "compiler/import/import.h"
+#include "compiler/loops/present.h"
+#include "compiler/query/checks.h"
 #include "compiler/query/explain.h"
 #include "compiler/query/fault.h"
 #include "compiler/query/select.h"
+#include "compiler/scene/scene.h"
 #include "compiler/write/write.h"
 #include "runtime/results/rows.h"
 #include "tests/fuzz/support/pipeline.h"
 
 // Larger models are only built, since they would take the fuzzer's time and show nothing new.
-enum { MAX_ROWS = 100, STEPS = 4, MAX_SCORED_STEPS = 20, MAX_TEXT = 1 << 15, EXPLAINED = 2, LOOPS = 3 };
+enum { MAX_ROWS = 100, STEPS = 4, MAX_WHOLE_STEPS = 20, MAX_TEXT = 1 << 15, EXPLAINED = 2, LOOPS = 3 };
 
 typedef VEC(double) FuzzNumbers;
 
@@ -31,12 +34,10 @@ static bool written(const Model *model, bool (*write)(const Model *model, Sink s
     return write(model, (Sink){.write = collect, .context = text}) && model->diagnostics->errors == errors;
 }
 
-static bool write_vensim(const Model *model, Sink sink) {
-    return export_vensim(model, &(ExportOptions){0}, sink);
-}
-
-static bool write_xmile(const Model *model, Sink sink) {
-    return export_xmile(model, &(ExportOptions){0}, sink);
+static void try_exports(const Model *model, const DiagramLayout *layout) {
+    ExportOptions options = {.layout = layout};
+    export_vensim(model, &options, (Sink){.write = collect, .context = &(Text){.arena = model->arena}});
+    export_xmile(model, &options, (Sink){.write = collect, .context = &(Text){.arena = model->arena}});
 }
 
 // Returns sd.txt if it has errors.
@@ -44,8 +45,6 @@ static Text try_writers(const Model *model) {
     Workspace *workspace = model->workspace;
     Text text = {.arena = model->arena};
     written(model, write_json, &text);
-    written(model, write_vensim, &text);
-    written(model, write_xmile, &text);
     if (!written(model, write_flat, &text)) return (Text){0};
     const Model *flat =
         model_build(package_load(workspace, fuzz_add_source(workspace, "sd.txt", &text)), &(BuildOptions){0});
@@ -58,6 +57,16 @@ static void try_diagrams(const Model *model) {
         if (diagram_exists(model, kind))
             diagram_write(model, &(DiagramOptions){.kind = kind}, (Sink){.write = collect, .context = &text});
     diagram_write_loops(model, LOOPS, (Sink){.write = collect, .context = &text});
+}
+
+// Only with the author's views, since a layout of our own takes long and reads nothing more of the input.
+static void try_scene(const Model *model, const DiagramLayout *layout) {
+    if (!layout) return;
+
+    SceneOptions options = {.kind = DIAGRAM_STOCK};
+    VEC_PUSH(model->arena, &options.layouts, layout);
+    Scene scene = scene_make(model, model->arena, &options);
+    scene_write_json(&(Text){.arena = model->arena}, "scene", &scene);
 }
 
 typedef struct {
@@ -132,11 +141,19 @@ static bool go_on(void *context, double done, double total) {
     return true;
 }
 
-static void try_loops(const Model *model) {
-    if (model->clock.steps > MAX_SCORED_STEPS) return;
+// These take the model's own clock.
+static void try_whole_runs(const Model *model) {
+    if (model->clock.steps > MAX_WHOLE_STEPS) return;
 
     RunContext context = {.host = &(Host){0}, .report = go_on};
-    model_score_loops(model, &(LoopOptions){0}, &context, model->arena, &(LoopAnalysis){0});
+    if (model->checks.count) model_run_checks(model, &context);
+
+    LoopAnalysis analysis = {0};
+    if (model_score_loops(model, &(LoopOptions){0}, &context, model->arena, &analysis) != LOOPS_SCORED) return;
+
+    Text text = {.arena = model->arena};
+    Heading heading = loops_heading(model->arena, &analysis, &(BuildOptions){0});
+    loops_write_report(&analysis, &heading, &text);
 }
 
 void fuzz_use_model(void *context, const Model *model) {
@@ -147,8 +164,11 @@ void fuzz_use_model(void *context, const Model *model) {
     Outputs outputs = {0};
     select_values(model, &(Strings){(const char *[]){"*"}, 1, 1}, &outputs);
     Text faulty = try_writers(model);
+    const DiagramLayout *layout = import_layout(model->workspace, model->package->root->source);
+    try_exports(model, layout);
     try_diagrams(model);
+    try_scene(model, layout);
     outputs_visit(model, &outputs, explain, &(Explaining){model, outputs_count(&outputs)});
     fuzz_require(model->workspace, !try_runs(model, outputs) || !faulty.count, "sd.txt has errors", &faulty);
-    try_loops(model);
+    try_whole_runs(model);
 }
