@@ -43,6 +43,8 @@ def test_a_copy_takes_no_name_of_the_model(run):
     ([*SPLIT, "x = SPLIT(1 : a, b)"], "SPLIT has fewer outputs"),
     ([*CURVE, "x = TWICE(3, 1)"], "the name of a table is needed"),
     ([":MACRO: LOOP(t)", "LOOP = t(1) + LOOP(t)", ":END OF MACRO:", "x = LOOP(u)", "u((0,0))"], "more than 100 deep"),
+    *(([*LATE[:2], inner, LATE[2], "d: a, b", "x[d] = LATE(1, 2, 3)"], "a macro cannot define a subscript range")
+      for inner in ("c: c1, c2", "c <-> d")),
 ])
 def test_a_faulty_call(refused, equations, message):
     assert message in "\n".join(refused(*equations))

@@ -252,8 +252,10 @@ static const char *call_fault(MacroExpander *expander, const VensimMacro *macro,
     if (outputs > head->others->count) return arena_printf(arena, "%s has fewer outputs than this", name);
     if (!is_macro_variable(expander, macro, head->subject)) return arena_printf(arena, "%s has no equation", name);
 
-    for (const VensimDefinition *at = macro->head + 1; at < macro->end; at++)
+    for (const VensimDefinition *at = macro->head + 1; at < macro->end; at++) {
         if (at->statement.subject->kind == N_INDEX) return "a macro's variables cannot have subscripts";
+        if (vensim_defines_range(&at->statement)) return "a macro cannot define a subscript range";
+    }
     return NULL;
 }
 

@@ -163,7 +163,7 @@ static void add_mapping(Importer *importer, ForeignDimension *from, const Node *
                        name->text);
 }
 
-static bool defines_range(const ForeignStatement *statement) {
+bool vensim_defines_range(const ForeignStatement *statement) {
     return statement->kind == STATEMENT_RANGE || statement->kind == STATEMENT_ALIAS;
 }
 
@@ -173,7 +173,7 @@ void vensim_declare_ranges(Importer *importer, const VensimReader *vensim) {
     // All are named before any is filled, and filled before any is mapped.
     VEC_EACH (definition, &vensim->definitions) {
         ForeignStatement *statement = &definition->statement;
-        if (!defines_range(statement)) continue;
+        if (!vensim_defines_range(statement)) continue;
 
         ForeignDimension *dimension = dimension_declare(importer, statement->subject->name, statement->span);
         if (dimension) *map_slot_at(importer->arena, &ranges.unfilled, dimension) = statement;

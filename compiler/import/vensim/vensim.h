@@ -66,6 +66,8 @@ typedef struct {
     const ForeignDimension *places; // numbers them, once a sum needs that
 } RangeListing;
 
+// Whether it lists a range's elements, or makes it another's alias.
+bool vensim_defines_range(const ForeignStatement *statement);
 // Makes dimensions of the subscript ranges, before any variable is declared.
 void vensim_declare_ranges(Importer *importer, const VensimReader *vensim);
 // NULL for a range that repeats no element.
