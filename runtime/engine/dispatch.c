@@ -82,16 +82,18 @@ typedef struct {
     const Task *task;
 } TaskJob;
 
-// Each thread always gets the same whole tiles, which then stay in its cache.
+// Each thread always gets the same whole tiles, or chunks of a sum, which then stay in its cache.
 static void execute_share(void *argument, uint32_t thread) {
     const TaskJob *job = argument;
+    Worker *worker = &job->engine->workers[thread];
     size_t rows = job->task->rows.count;
-    size_t tiles = (rows + TILE - 1) / TILE;
+    size_t unit = native_sums_of(worker->run, job->task)->count ? SUM_CHUNK : TILE;
+    size_t units = (rows + unit - 1) / unit;
     size_t threads = job->engine->host.threads;
 
-    size_t from = tiles * thread / threads * TILE;
-    size_t to = tiles * (thread + 1) / threads * TILE;
-    execute_lanes(&job->engine->workers[thread], job->task, from, to < rows ? to : rows);
+    size_t from = units * thread / threads * unit;
+    size_t to = units * (thread + 1) / threads * unit;
+    execute_lanes(worker, job->task, from, to < rows ? to : rows);
 }
 
 // Whether the task is large enough for threads to share.
@@ -103,11 +105,18 @@ static bool is_shared(const Engine *engine, const Task *task) {
     return work >= PARALLEL_WORK && task->rows.count >= 2 * TILE * threads;
 }
 
+bool engine_may_divide_in_chunks(const Engine *engine, const Task *task) {
+    enum { LEAST_CHUNKS = 8 }; // for each thread
+    return !is_shared(engine, task) || sum_chunks(task->rows.count) >= LEAST_CHUNKS * engine->host.threads;
+}
+
 // Leaves the fault of the first row, if there is any, with the first worker.
 static void execute_shared(Engine *engine, const Task *task) {
     engine->host.parallel_for(engine->host.context, execute_share, &(TaskJob){engine, task});
 
     Worker *first = engine->workers;
+    native_join_sums(native_sums_of(first->run, task));
+
     for (uint32_t thread = 1; thread < engine->host.threads; thread++) {
         Worker *worker = &engine->workers[thread];
         if (!worker->has_fault) continue;

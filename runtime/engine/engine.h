@@ -76,6 +76,7 @@ typedef struct Worker {
     TaskProgress last_evaluation;
     double lane_clock[CLOCK_VALUES]; // the evaluator's, where each lane has its own time
     bool has_fault;                  // some of `faults` are waiting for engine_fail_lanes
+    bool sweeps_down;                // its last sweep over many rows went from the last to the first
     uint64_t repeats;                // steps that a machine may go on to by itself, from the end of ENTRY_STEP
     LaneFault *faults;               // one for each run
 } Worker;
@@ -108,6 +109,7 @@ typedef struct {
     } widths[WIDTHS];
     Machine *single; // for a narrow task of a single run, whose addresses are all BASE_FIXED
     bool (*finite)(const double *values, size_t count);
+    double (*sum_chunk)(const double *cells, size_t count); // by running results, as addends.h says
 
     // A function or a draw for any arrays, of whole vectors and at most TILE lanes.
     void (*apply)(Op op, const double *const *arguments, size_t count, double *out);
@@ -178,6 +180,8 @@ void choose_superinstructions(BoundInstruction *code, size_t size, bool single);
 const Kernels *kernels_for(VectorSet widest);
 // Divides each entry point's tasks into lane ranges.
 void engine_plan(Run *run);
+// Whether the threads' shares of a wide task would still be about even, if they were whole chunks of a sum.
+bool engine_may_divide_in_chunks(const Engine *engine, const Task *task);
 // Fails the lanes that the first worker has found a fault in.
 void engine_fail_lanes(Run *run);
 // Executes one task, on several threads if that pays, and fails the lanes that met a fault.

@@ -60,6 +60,7 @@ const Kernels KERNELS = {
         },
     .single = machine_direct,
     .finite = all_finite,
+    .sum_chunk = sum_chunk,
     .apply = call_apply,
     .draw = draw_lanes,
     .call = call_lanes,

@@ -23,12 +23,14 @@ typedef struct NativeTask {
     bool repeats; // it takes steps by itself, as `counter` says
     size_t lanes; // that it was compiled for, with any idle ones
     WindowTable windows;
+    TaskSums sums;
 } NativeTask;
 
 typedef struct NativeProgram {
     CodeUnit *unit;
     NativeTask *tasks; // by their numbers
     CallBatch *batches;
+    SumTable sums;
     StepCounter counter;
 
     // Each worker's scratch memory: first what is gathered, and then the spill slots.
@@ -49,11 +51,20 @@ void native_free(Run *run);
 // ---- native.c
 
 // How many lanes machine code does for those from `first` up to `end`: whole vectors, where idle lanes do no harm.
-size_t native_lanes(const Run *run, const Task *task, size_t first, size_t end);
+size_t native_lanes(const Run *run, const Task *task, const NativeTask *compiled, size_t first, size_t end);
 
 // For a range whose `end` is its first lane: gives it the task's machine code, and as many of the lanes up to `counted`
 // as that takes. False if that is none.
 bool native_attach(const Run *run, const Task *task, LaneRange *range);
+
+// Works the fused sums out afresh. This goes before any steps, since others may have written the columns since the
+// last.
+void native_refresh_sums(Run *run);
+
+// The sums that the task's code adds up.
+const TaskSums *native_sums_of(const Run *run, const Task *task);
+// Adds up the chunks of those sums, once threads have done their shares.
+void native_join_sums(const TaskSums *sums);
 
 // What a task that repeats calls for an assertion that fails.
 CODE_CONVENTION void native_report_fault(const BoundInstruction *call, Worker *worker);

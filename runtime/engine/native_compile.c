@@ -57,7 +57,7 @@ static void compile_segment(const TaskCompiler *compiler, uint32_t first, uint32
 
     // Agents may come to have any number of rows.
     size_t lanes = compiler->compiled->lanes + (compiler->run->program->agents ? CODE_STRIP : 0);
-    VectorSegment segment = {first, end, lanes, &compiler->compiled->windows};
+    VectorSegment segment = {first, end, lanes, &compiler->compiled->windows, compiler->compiled->sums.count};
     uint32_t code = code_add_vector(compiler->native->unit, &compiler->trace, compiler->uses, segment);
     add_phase(compiler, (NativePhase){PHASE_CODE, .code = code});
 }
@@ -118,22 +118,28 @@ static bool repeats(const Program *program, const Task *task) {
     return plain && task_can_repeat(program, task);
 }
 
-static bool may_have_windows(const Run *run, const Task *task) {
-    return task->wide && !run->program->agents && code_has_windows(vector_lanes(run), run->engine->block_size);
-}
-
 // False when memory runs out.
-static bool compile_task(const Run *run, const Task *task, NativeProgram *native) {
+static bool compile_task(const Run *run, EntryPoint entry, const Task *task, NativeProgram *native) {
+    static const SumTable no_sums = {0};
     const Program *program = run->program;
+    const SumTable *sums = entry >= ENTRY_STEP ? &native->sums : &no_sums;
     size_t first = task->wide ? task->rows.first : 0;
 
     NativeTask *compiled = &native->tasks[task->number];
-    compiled->lanes = native_lanes(run, task, first, first + task_lanes(program, task));
+    compiled->sums = sums_of_task(sums, program, task);
+    compiled->lanes = native_lanes(run, task, compiled, first, first + task_lanes(program, task));
     compiled->repeats = repeats(program, task);
-    if (may_have_windows(run, task)) compiled->windows = windows_of_task(program, task);
 
-    TraceSource source = {program, task,  &compiled->windows, compiled->repeats ? &native->counter : NULL,
-                          locate,  callee};
+    TraceSource source = {
+        .program = program,
+        .task = task,
+        .windows = &compiled->windows,
+        .sums = sums,
+        .own_sums = &compiled->sums,
+        .counter = compiled->repeats ? &native->counter : NULL,
+        .locate = locate,
+        .callee = callee,
+    };
     TaskCompiler compiler = {.source = source, .run = run, .native = native, .compiled = compiled};
     compiler.trace = trace_task(&compiler.source);
     bool done = compile_trace(&compiler);
@@ -155,6 +161,46 @@ static bool is_hot(const Run *run, EntryPoint entry) {
 // Listed rows spend their time in gathers and scatters, which the interpreter does as well.
 static bool gets_code(const Run *run, EntryPoint entry, const Task *task) {
     return is_hot(run, entry) && !task->rows.list && task->size <= MAX_NATIVE_INSTRUCTIONS;
+}
+
+static void find_windows(const Run *run, NativeProgram *native) {
+    const Program *program = run->program;
+    if (program->agents || !code_has_windows(vector_lanes(run), run->engine->block_size)) return;
+
+    for (int entry = 0; entry < ENTRY_POINTS; entry++)
+        VEC_EACH (task, &program->entries[entry].tasks)
+            if (task->wide && gets_code(run, entry, task))
+                native->tasks[task->number].windows = windows_of_task(program, task);
+}
+
+// Whether the run takes several steps at a time, with nothing but its tasks writing to the columns.
+static bool takes_steps_unseen(const Program *program) {
+    if (program->agents || program->observes_each_step || method_is_adaptive(program->clock.method)) return false;
+    return program->final_only || program->clock.save_every > 1;
+}
+
+// How many sums the task's code can add up.
+static uint8_t capacity_for_sums(const Run *run, EntryPoint entry, const Task *task, const NativeProgram *native) {
+    if (!task->wide || !gets_code(run, entry, task) || !engine_may_divide_in_chunks(run->engine, task)) return 0;
+    if (!task_is_one_segment(run->program, task, &native->tasks[task->number].windows)) return 0;
+    return (uint8_t)code_most_sums(vector_lanes(run));
+}
+
+// False when memory runs out.
+static bool find_sums(const Run *run, NativeProgram *native) {
+    const Program *program = run->program;
+    if (!takes_steps_unseen(program)) return true;
+
+    uint8_t *capacities = calloc(program->task_count + 1, sizeof *capacities);
+    if (!capacities) return false;
+
+    for (int entry = ENTRY_STEP; entry < ENTRY_POINTS; entry++)
+        VEC_EACH (task, &program->entries[entry].tasks)
+            capacities[task->number] = capacity_for_sums(run, entry, task, native);
+
+    bool found = sums_find(&native->sums, program, capacities);
+    free(capacities);
+    return found;
 }
 
 // What machine code would mean for a run's tasks.
@@ -209,9 +255,12 @@ static bool compile_program(const Run *run, NativeProgram *native) {
     native->unit = code_open(&options);
     if (!native->tasks || !native->unit) return false;
 
+    find_windows(run, native);
+    if (!find_sums(run, native)) return false;
+
     for (int entry = 0; entry < ENTRY_POINTS; entry++)
         VEC_EACH (task, &program->entries[entry].tasks)
-            if (gets_code(run, entry, task) && !compile_task(run, task, native)) return false;
+            if (gets_code(run, entry, task) && !compile_task(run, entry, task, native)) return false;
     if (!allocate_scratch(run, native) || !code_finish(native->unit)) return false;
 
     link_phases(program, native);
@@ -232,6 +281,7 @@ void native_free(Run *run) {
         aligned_memory_free(batch);
     }
 
+    sums_free(&native->sums);
     free(native->tasks);
     aligned_memory_free(native->scratch);
     code_close(native->unit);

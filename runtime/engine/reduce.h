@@ -91,10 +91,6 @@ static double reduce_chunk(const Reduction *r, size_t chunk) {
     return fold_rows(OP_MIN, r->column, rows);
 }
 
-static size_t chunks_of(const Reduction *r) {
-    return ((size_t)r->rows.count + SUM_CHUNK - 1) / SUM_CHUNK;
-}
-
 // Leaves the chunks' results in `partials`. They go backwards, since the loop before has left its last rows in the
 // cache, and the loop after wants its first.
 static void reduce_chunks(const Reduction *r, size_t first, size_t end) {
@@ -103,7 +99,7 @@ static void reduce_chunks(const Reduction *r, size_t first, size_t end) {
 
 static void reduce_share(void *argument, uint32_t thread) {
     const Reduction *r = argument;
-    size_t chunks = chunks_of(r);
+    size_t chunks = sum_chunks(r->rows.count);
     size_t threads = r->engine->host.threads;
     reduce_chunks(r, chunks * thread / threads, chunks * (thread + 1) / threads);
 }
@@ -115,11 +111,11 @@ static double reduce_large(Reduction *r, bool alone) {
     if (shared) {
         host->parallel_for(host->context, reduce_share, r);
     } else if (alone) {
-        reduce_chunks(r, 0, chunks_of(r));
+        reduce_chunks(r, 0, sum_chunks(r->rows.count));
     }
 
     double result = op_neutral(r->op);
-    for (size_t chunk = 0; chunk < chunks_of(r); chunk++)
+    for (size_t chunk = 0; chunk < sum_chunks(r->rows.count); chunk++)
         result = op_combine(r->op, result, alone ? r->engine->partials[chunk] : reduce_chunk(r, chunk));
     return result;
 }
@@ -194,6 +190,12 @@ INLINE Reduction reduction_at(const BoundInstruction *call, const Run *run, uint
 INLINE double sum_range(const double *cells, size_t count) {
     assert(count > SMALL_SET && count <= SUM_CHUNK);
     return op_neutral(OP_ADD) + fold_chunk(OP_ADD, cells, NULL, count);
+}
+
+// For the kernels' table.
+static double sum_chunk(const double *cells, size_t count) {
+    assert(count <= SUM_CHUNK);
+    return fold_chunk(OP_ADD, cells, NULL, count);
 }
 
 static __attribute__((noinline)) double reduce_any_set(const BoundInstruction *call, const Worker *worker) {

@@ -200,6 +200,7 @@ static inline __attribute__((always_inline)) bool take_stage(Run *run) {
 }
 
 bool run_stage(Run *run) {
+    native_refresh_sums(run);
     return take_stage(run);
 }
 
@@ -285,6 +286,7 @@ static void advance(Run *run, uint64_t pause) {
     // Threads and populations have lists of lane ranges of their own, whose ends are no step's.
     bool plain = !method_has_stages(run->program->clock.method) && !engine->divides_afresh && !run->population;
 
+    native_refresh_sums(run);
     while (run->step < pause && engine->running) {
         engine->workers->repeats = plain ? pause - run->step - 1 : 0;
         take_stage(run);

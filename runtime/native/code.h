@@ -9,7 +9,7 @@
 typedef CODE_CONVENTION void ScalarCode(void *spills);
 
 // One segment, for the lanes from `first` up to `end`, which count in bytes. The temporaries, what was gathered and the
-// windows start at the first of those lanes.
+// windows start at the first of those lanes. Each sum leaves its RUNNING_RESULTS in turn at the start of `spills`.
 typedef CODE_CONVENTION void VectorCode(size_t first, size_t end, void *temporaries, void *gathered, void *spills,
                                         const GatherWindow *windows);
 
@@ -20,6 +20,7 @@ typedef struct {
     uint32_t first, end; // among the trace's operations, with no call between them
     size_t lanes;        // the most that it is given. Any other count leaves the same rest, or none.
     const WindowTable *windows;
+    uint32_t sums; // that it adds up, so that none of its lanes may be idle
 } VectorSegment;
 
 typedef struct {
@@ -43,6 +44,9 @@ extern const CodeCosts code_costs;
 // column at this distance from the first landmark.
 bool code_is_available(uint32_t lanes);
 bool code_has_windows(uint32_t lanes, size_t distance);
+
+// The most sums that a segment can add up.
+uint32_t code_most_sums(uint32_t lanes);
 
 // Functions that are compiled and freed together.
 #ifdef __wasm__

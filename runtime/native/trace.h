@@ -50,6 +50,7 @@ typedef enum {
     // Only in vector code.
     NATIVE_GATHER, // into `place`, as instruction `id` says, before any of the segment's code
     NATIVE_WINDOW, // the column at `place`, through window `id` of windows.h
+    NATIVE_SUM,    // adds to the running results of the task's sum `id`, of sums.h; a
 
     // `call` does instruction `id`, with its arguments and result in memory. In vector code the engine makes the call,
     // and the operations between two calls are a segment, which is compiled by itself.
@@ -121,8 +122,8 @@ static inline NativePlace place_of_cell(const void *cell) {
 // Whether the operation needs code even if nothing uses its result.
 static inline bool native_has_effect(const NativeOp *op) {
     NativeOpKind kind = op->kind;
-    return kind == NATIVE_STORE || kind == NATIVE_CALL || kind == NATIVE_CALL_IF || kind == NATIVE_CARRY ||
-           kind == NATIVE_REPEAT_IF;
+    return kind == NATIVE_STORE || kind == NATIVE_SUM || kind == NATIVE_CALL || kind == NATIVE_CALL_IF ||
+           kind == NATIVE_CARRY || kind == NATIVE_REPEAT_IF;
 }
 
 // Whether the operation is only the name of a number or a place.

@@ -108,9 +108,15 @@ static void write_temporary(TaskTracer *tracer, Instruction target, NativeValue 
 }
 
 // A task stores each cell once.
-static void write_cell(TaskTracer *tracer, NativePlace place, NativeValue value) {
+static void write_cell(TaskTracer *tracer, Instruction target, NativeValue value) {
+    NativePlace place = locate(tracer, target);
     trace_store(&tracer->trace, place, value, true);
     cell_at(tracer, place)->held = in_this_segment(tracer, value);
+
+    const TaskSums *sums = tracer->source->own_sums;
+    for (uint32_t i = 0; i < sums->count; i++)
+        if (sums->items[i]->column == target.id)
+            trace_add(&tracer->trace, (NativeOp){.kind = NATIVE_SUM, .count = 1, .operands = {value}, .id = i});
 }
 
 // A value that is kept must not change with the memory or the carried value that it was read from.
@@ -182,12 +188,28 @@ static void trace_call(TaskTracer *tracer, uint32_t at) {
     const Instruction *call = &tracer->code[at];
     const Intrinsic *intrinsic = &program->intrinsics.items[call->id];
 
+    const FusedSum *sum = tracer->scalar ? sum_of_call(tracer->source->sums, program, call) : NULL;
+    if (sum) {
+        write_temporary(tracer, call[CALL_DESTINATION], read_cell(tracer, place_of_cell(&sum->value)));
+        return;
+    }
+
     switch (form_of_call(program, call, tracer->scalar)) {
     case AS_FORMULA: trace_inline_call(tracer, call, intrinsic->op); break;
     case AS_FUNCTION: trace_function(tracer, at, intrinsic->kind == INTRINSIC_LOOKUP); break;
     case AS_ASSERTION: trace_assertion(tracer, at); break;
     case AS_CALL: add_call(tracer, at, (NativeOp){.kind = NATIVE_CALL}); break;
     }
+}
+
+bool task_is_one_segment(const Program *program, const Task *task, const WindowTable *windows) {
+    const Instruction *code = program->code.items + task->code;
+
+    for (const Instruction *at = code; at < code + task->size; at++) {
+        if (at->opcode == I_CALL && form_of_call(program, at, false) == AS_CALL) return false;
+        if (at->opcode == I_GATHER && window_of_relation(windows, at->row) == NONE) return false;
+    }
+    return true;
 }
 
 // ---- Other instructions
@@ -201,7 +223,7 @@ static void trace_assignment(TaskTracer *tracer, Instruction target) {
     } else if (target.space == IN_TEMPORARY) {
         write_temporary(tracer, target, value);
     } else {
-        write_cell(tracer, locate(tracer, target), value);
+        write_cell(tracer, target, value);
     }
 }
 
@@ -219,8 +241,8 @@ static void trace_accumulate(TaskTracer *tracer, const Instruction *accumulate) 
     NativeValue increment = tracer->accumulator;
     if (factor != 1) increment = trace_binary(trace, NATIVE_MULTIPLY, increment, trace_number(trace, factor));
 
-    NativePlace place = locate(tracer, accumulate[0]);
-    write_cell(tracer, place, trace_binary(trace, NATIVE_ADD, read_cell(tracer, place), increment));
+    NativeValue so_far = read_cell(tracer, locate(tracer, accumulate[0]));
+    write_cell(tracer, accumulate[0], trace_binary(trace, NATIVE_ADD, so_far, increment));
 }
 
 // A gather never reads what its own task stores for the same strip, so it can go before the segment.

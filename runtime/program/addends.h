@@ -13,6 +13,11 @@ enum { SMALL_SET = 16, SUM_CHUNK = 2048, RUNNING_RESULTS = 16 };
 // A shorter sum is written plainly, since someone may read it.
 enum { LONG_SUM = 128 };
 
+// The number of chunks that so many members make.
+static inline uint32_t sum_chunks(uint32_t members) {
+    return (members + SUM_CHUNK - 1) / SUM_CHUNK;
+}
+
 // Members `first`, `first + stride` and so on, which are shared among `results` running results.
 typedef struct {
     uint32_t first;
@@ -30,7 +35,7 @@ static inline Addends addends_written(uint32_t count) {
 static inline uint32_t addends_parts(Addends sum) {
     if (sum.results == 1) return sum.count;
     if (sum.count <= SUM_CHUNK) return 2;
-    return (sum.count + SUM_CHUNK - 1) / SUM_CHUNK;
+    return sum_chunks(sum.count);
 }
 
 // One of those parts: a single addend, a half of a chunk, or a chunk.

@@ -24,6 +24,11 @@ bool code_is_available(uint32_t lanes) {
     return lanes == WASM_LANES;
 }
 
+uint32_t code_most_sums(uint32_t lanes) {
+    (void)lanes;
+    return 0;
+}
+
 bool code_has_windows(uint32_t lanes, size_t distance) {
     (void)lanes;
     (void)distance;

@@ -39,6 +39,9 @@ typedef struct {
 enum { SCRATCH_VECTORS = 3, MAX_REGISTERS = 32 - SCRATCH_VECTORS, NOT_IN_REGISTERS = -1 };
 // The first spill slots are where `saving_call` keeps the registers.
 enum { SAVED_REGISTERS = 16 - SCRATCH_VECTORS };
+// With AVX-512 a comparison writes a mask register: each interleaved vector has its own, while they last. The last
+// register is for loads and stores that leave lanes out.
+enum { COMPARISON_MASKS = 6, LANE_MASK = 7 };
 
 // Where a value is. It may be both in registers and in memory.
 typedef struct {
@@ -73,6 +76,8 @@ typedef struct {
     // The addresses of what is the same for all lanes, and stays in a register, from `first_invariant` on.
     uintptr_t invariants[MAX_REGISTERS];
     uint32_t invariant_count, first_invariant;
+
+    uint32_t sum_count, first_running; // the sums' running results have the last registers
 
     uint32_t *free_spills; // their offsets
     uint32_t free_spill_count;
@@ -117,6 +122,17 @@ void move_value(const X86Emitter *emitter, uint8_t target, NativeValue value, ui
 uint8_t in_register(const X86Emitter *emitter, const NativeOp *op, uint32_t nth, uint32_t vector);
 // The same for an instruction's last operand, which may stay in memory.
 X86Operand in_register_or_memory(const X86Emitter *emitter, const NativeOp *op, uint32_t nth, uint32_t vector);
+
+// Loads the mask of the last vector's lanes. Returns its register, which with AVX-512 is a mask register.
+uint8_t load_mask_of_last_lanes(const X86Emitter *emitter);
+
+// ---- running_sums.c
+
+uint32_t registers_for_sums(X86Width width, uint32_t sums);
+// These go before and after all the lanes.
+void open_sums(X86Emitter *emitter);
+void close_sums(const X86Emitter *emitter);
+void emit_sum(const X86Emitter *emitter, const NativeOp *op);
 
 // ---- allocation.c
 

@@ -27,6 +27,11 @@ bool code_has_windows(uint32_t lanes, size_t distance) {
     return lanes == X86_AVX512 && distance < NEAR;
 }
 
+// Their running results may take a third of the registers.
+uint32_t code_most_sums(uint32_t lanes) {
+    return usable_registers(lanes) / 3 / registers_for_sums(lanes, 1);
+}
+
 // ---- The unit
 
 static void move_saved_registers(CodeBuffer *code, X86Operation operation) {
@@ -166,11 +171,11 @@ uint32_t code_add_scalar(CodeUnit *unit, const Trace *trace, const OpUses *uses)
 
 // How many vectors to interleave. The processor overlaps the rounds of a short body by itself; a longer one is helped
 // by as many as the registers allow.
-static uint32_t choose_interleaving(X86Width width, VectorSegment segment, uint32_t pressure) {
+static uint32_t choose_interleaving(uint32_t registers, VectorSegment segment, uint32_t pressure) {
     enum { SHORT_BODY = 96, MOST_VECTORS = CODE_STRIP / X86_AVX512 };
 
     uint32_t vectors = segment.end - segment.first <= SHORT_BODY ? 2 : MOST_VECTORS;
-    while (vectors > 2 && vectors * pressure > usable_registers(width)) vectors /= 2;
+    while (vectors > 2 && vectors * pressure > registers) vectors /= 2;
     return vectors;
 }
 
@@ -180,7 +185,7 @@ static bool is_invariant(const X86Emitter *emitter, uintptr_t address) {
     return false;
 }
 
-// Loads what is the same for all lanes into at most this many of the last registers.
+// Loads what is the same for all lanes into at most this many registers, before those of the sums.
 static void load_invariants(X86Emitter *emitter, VectorSegment segment, uint32_t most) {
     for (NativeValue at = segment.first; at < segment.end && emitter->invariant_count < most; at++) {
         const NativeOp *op = &emitter->trace->ops[at];
@@ -191,7 +196,7 @@ static void load_invariants(X86Emitter *emitter, VectorSegment segment, uint32_t
             emitter->invariants[emitter->invariant_count++] = place.address;
     }
 
-    emitter->first_invariant = usable_registers(emitter->width) - emitter->invariant_count;
+    emitter->first_invariant = emitter->first_running - emitter->invariant_count;
     for (uint32_t i = 0; i < emitter->invariant_count; i++) {
         X86Operand number = memory_of(emitter, (NativePlace){PLACE_UNIFORM, emitter->invariants[i]}, 0);
         emit(emitter, (X86Instruction){X86_BROADCAST, (uint8_t)(emitter->first_invariant + i), .second = number});
@@ -246,23 +251,30 @@ static void emit_rest(X86Emitter *emitter, VectorSegment segment, uint32_t lanes
 static void emit_vector_body(X86Emitter *emitter, VectorSegment segment) {
     // Beside the results, a group or two keep what has been loaded.
     enum { GROUPS_FOR_LOADS = 2 };
+    open_sums(emitter);
+
+    uint32_t registers = emitter->first_running;
     uint32_t pressure = register_pressure(emitter->trace, emitter->uses, segment.first, segment.end);
-    uint32_t vectors = choose_interleaving(emitter->width, segment, pressure);
+    uint32_t vectors = choose_interleaving(registers, segment, pressure);
     uint32_t stride = vectors * emitter->width;
     bool loops = segment.lanes >= stride;
 
     uint32_t needed = vectors * (pressure + GROUPS_FOR_LOADS);
-    uint32_t registers = usable_registers(emitter->width);
     load_invariants(emitter, segment, loops && needed < registers ? registers - needed : 0);
 
     if (loops) emit_loop(emitter, segment, vectors);
     if (segment.lanes % stride) emit_rest(emitter, segment, (uint32_t)(segment.lanes % stride));
+    close_sums(emitter);
 }
 
 uint32_t code_add_vector(CodeUnit *unit, const Trace *trace, const OpUses *uses, VectorSegment segment) {
     uint32_t function = next_function(unit);
-    X86Emitter emitter = {
-        .trace = trace, .uses = uses, .windows = segment.windows, .width = unit->options.lanes, .spills = R8};
+    X86Emitter emitter = {.trace = trace,
+                          .uses = uses,
+                          .windows = segment.windows,
+                          .sum_count = segment.sums,
+                          .width = unit->options.lanes,
+                          .spills = R8};
 
     if (open_emitter(&emitter, unit, segment.first, segment.end)) {
         add_base(&emitter, R10, unit->options.landmarks[0]);

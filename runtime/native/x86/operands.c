@@ -102,3 +102,20 @@ X86Operand in_register_or_memory(const X86Emitter *emitter, const NativeOp *op, 
     memory.broadcast = broadcast;
     return memory;
 }
+
+// ---- Masks
+
+uint8_t load_mask_of_last_lanes(const X86Emitter *emitter) {
+    static const uint8_t bits[X86_AVX512] = {0x00, 0x01, 0x03, 0x07, 0x0F, 0x1F, 0x3F, 0x7F};
+    static const int64_t lanes[2 * X86_AVX2] = {-1, -1, -1, -1};
+
+    if (emitter->width == X86_AVX512) {
+        x86_load_mask(emitter->code, LANE_MASK, memory_of(emitter, place_of_cell(bits + emitter->last_lanes), 0));
+        return LANE_MASK;
+    }
+
+    uint8_t target = scratch_vector(emitter, 1);
+    X86Operand mask = memory_of(emitter, place_of_cell(lanes + X86_AVX2 - emitter->last_lanes), 0);
+    emit(emitter, (X86Instruction){X86_LOAD, target, .second = mask});
+    return target;
+}

@@ -1,10 +1,6 @@
 // Instruction selection: each operation of a trace becomes an instruction or two for each interleaved vector.
 #include "runtime/native/x86/emitter.h"
 
-// With AVX-512 a comparison writes a mask register: each interleaved vector has its own, while they last. The last
-// register is for loads and stores that leave lanes out.
-enum { COMPARISON_MASKS = 6, LANE_MASK = 7 };
-
 static uint8_t mask_register(uint32_t vector) {
     return (uint8_t)(1 + vector % COMPARISON_MASKS);
 }
@@ -127,17 +123,12 @@ static void emit_window(const X86Emitter *emitter, const NativeOp *op, uint8_t t
 
 // Loads the mask of the last vector's lanes, and has the store use it.
 static void mask_store(const X86Emitter *emitter, X86Instruction *store) {
-    static const uint8_t bits[X86_AVX512] = {0x00, 0x01, 0x03, 0x07, 0x0F, 0x1F, 0x3F, 0x7F};
-    static const int64_t lanes[2 * X86_AVX2] = {-1, -1, -1, -1};
     store->operation = X86_STORE_MASKED;
 
     if (emitter->width == X86_AVX512) {
-        store->mask = LANE_MASK;
-        x86_load_mask(emitter->code, LANE_MASK, memory_of(emitter, place_of_cell(bits + emitter->last_lanes), 0));
+        store->mask = load_mask_of_last_lanes(emitter);
     } else {
-        store->first = scratch_vector(emitter, 1);
-        X86Operand mask = memory_of(emitter, place_of_cell(lanes + X86_AVX2 - emitter->last_lanes), 0);
-        emit(emitter, (X86Instruction){X86_LOAD, store->first, .second = mask});
+        store->first = load_mask_of_last_lanes(emitter);
     }
 }
 
@@ -234,6 +225,7 @@ static void emit_value(const X86Emitter *emitter, const NativeOp *op, uint8_t ta
     case NATIVE_MEMORY:
     case NATIVE_STORE:
     case NATIVE_GATHER:
+    case NATIVE_SUM:
     case NATIVE_CALL:
     case NATIVE_CALL_IF:
     case NATIVE_FUNCTION:
@@ -249,6 +241,7 @@ static int group_of_carried(const X86Emitter *emitter, const NativeOp *op) {
 
 static void emit_effect(X86Emitter *emitter, const NativeOp *op) {
     if (op->kind == NATIVE_STORE) emit_store(emitter, op);
+    if (op->kind == NATIVE_SUM) emit_sum(emitter, op);
     if (op->kind == NATIVE_CALL) emit_call(emitter, op);
     if (op->kind == NATIVE_CALL_IF) emit_call_if(emitter, op);
     if (op->kind == NATIVE_CARRY) move_value(emitter, (uint8_t)group_of_carried(emitter, op), op->operands[0], 0);
