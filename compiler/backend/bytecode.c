@@ -124,6 +124,12 @@ static Intrinsic describe_intrinsic(const CodeGenerator *generator, const IrInst
     Intrinsic intrinsic = {.kind = kind, .op = instruction->op, .id = instruction->id, .table = generator->body->space};
     if (ir_has_access(instruction)) intrinsic.relation = instruction->access.map;
 
+    if (instruction->opcode == IR_DOT) {
+        intrinsic.weights = instruction->weights;
+        intrinsic.weight_relation = instruction->weight_map;
+        intrinsic.length = generator->module->maps.items[instruction->weight_map].length;
+    }
+
     if (ir_has_term(instruction)) {
         const IrTerm *term = &generator->module->terms.items[instruction->id];
         intrinsic.blame = (Blame){term->term, term->variable};
@@ -179,6 +185,22 @@ static Operand emit_over_set(CodeGenerator *generator, IrValue value, IntrinsicK
     return result;
 }
 
+static Operand emit_dot(CodeGenerator *generator, IrValue value) {
+    Assembler *assembler = &generator->assembler;
+    const IrInstruction *dot = &generator->body->block.items[value];
+    Rows values = ir_rows_read(generator->module, dot->access, generator->rows.first);
+    Rows weights = ir_rows_read(generator->module, ir_through(dot->weight_map), generator->rows.first);
+    if (generator->wide || values.count > SMALL_SET) return emit_call(generator, value, INTRINSIC_DOT);
+
+    Operand sum = assemble_constant(assembler, op_neutral(OP_ADD));
+    for (uint32_t i = 0; i < values.count; i++) {
+        Operand factor = read_cell(generator, dot->id, values.first + i);
+        Operand weight = read_cell(generator, dot->weights, weights.first + i);
+        sum = assemble_combine(assembler, sum, OP_ADD, assemble_combine(assembler, factor, OP_MUL, weight));
+    }
+    return sum;
+}
+
 // ---- Values
 
 static Operand emit_binary(CodeGenerator *generator, const IrInstruction *binary) {
@@ -228,6 +250,7 @@ static Operand emit_value(CodeGenerator *generator, IrValue value) {
     case IR_EVALUATE: return emit_call(generator, value, INTRINSIC_EVALUATE);
     case IR_ASSERT: return emit_call(generator, value, INTRINSIC_ASSERT);
     case IR_REDUCE: return emit_over_set(generator, value, INTRINSIC_REDUCE);
+    case IR_DOT: return emit_dot(generator, value);
     case IR_COUNT: return emit_over_set(generator, value, INTRINSIC_COUNT);
 
     case IR_STORE: emit_store(generator, instruction); return operand_none;

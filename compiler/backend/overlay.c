@@ -109,7 +109,13 @@ static void note_use(Overlayer *overlayer, const IrBody *body, const IrInstructi
 static void note_uses(Overlayer *overlayer, const IrLoop *loop) {
     VEC_EACH (range, &loop->ranges) {
         const IrBody *body = &loop->bodies.items[range->body];
-        VEC_EACH (instruction, &body->block) note_use(overlayer, body, instruction, range->rows);
+        VEC_EACH (instruction, &body->block) {
+            note_use(overlayer, body, instruction, range->rows);
+            if (instruction->opcode != IR_DOT) continue;
+
+            IrInstruction commuted = ir_commuted_dot(instruction);
+            note_use(overlayer, body, &commuted, range->rows);
+        }
     }
 }
 

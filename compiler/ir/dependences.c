@@ -6,6 +6,7 @@ static void list_block_reads(Arena *arena, const IrModule *module, uint32_t spac
         if (ir_reads_array(instruction)) {
             bool aligned = ir_loads_own_row(module, space, instruction);
             VEC_PUSH(arena, edges, instruction->id | (aligned ? 0 : EDGE_CROSS));
+            if (instruction->opcode == IR_DOT) VEC_PUSH(arena, edges, instruction->weights | EDGE_CROSS);
         } else if (instruction->opcode == IR_EVALUATE) {
             // The evaluator finds even the row's own values in memory.
             VEC_EACH (read, &module->terms.items[instruction->id].reads) VEC_PUSH(arena, edges, *read | EDGE_CROSS);

@@ -35,6 +35,7 @@ typedef enum {
                  // predicate, without which the value may be any number
     IR_DELAY,    // `op` is a Shift, `id` the latch whose queue it uses; value, steps
     IR_REDUCE,   // `op` is ADD, MUL, MIN or MAX, over array `id` at the rows that `access.map` leads to
+    IR_DOT,      // the sum of the products of two ranges: of array `id` by `access`, and of `weights` by `weight_map`
     IR_COUNT,    // the number of rows that `access.map` leads to
     IR_EVALUATE, // `id` is an IrTerm for the tree evaluator; perhaps a predicate, without which it gives 0
     IR_ASSERT,   // `op` is a FaultKind, `id` an IrTerm; a predicate that fails the run, then values for the message
@@ -55,7 +56,10 @@ typedef struct {
     union {
         IrValue operands[MAX_OP_ARGUMENTS];
         double number;
-        IrAccess access;
+        struct {
+            IrAccess access;
+            uint32_t weights, weight_map;
+        };
     };
 } IrInstruction;
 
@@ -83,6 +87,7 @@ typedef struct {
     const char *name; // or NULL
     uint32_t from, to;
     Links links;
+    uint32_t length; // unless 0: each set is a range of so many rows, and `links` lead to its first alone
     bool single;
     bool padded;  // a load gives 0 where there is no target. Otherwise it gives anything, and is guarded.
     bool dynamic; // a run keeps links of its own, and `links` are only the first
@@ -321,13 +326,27 @@ static inline bool ir_loads_own_row(const IrModule *module, uint32_t space, cons
 // The rows that row `i` reads by this access: none, one, or through a map a set.
 Rows ir_rows_read(const IrModule *module, IrAccess access, uint32_t row);
 
-static inline bool ir_has_access(const IrInstruction *instruction) {
-    return instruction->opcode == IR_LOAD || instruction->opcode == IR_REDUCE || instruction->opcode == IR_COUNT;
+static inline bool ir_reduces(const IrInstruction *instruction) {
+    return instruction->opcode == IR_REDUCE || instruction->opcode == IR_DOT;
 }
 
-// Whether it reads elements of array `id`.
+static inline bool ir_has_access(const IrInstruction *instruction) {
+    return instruction->opcode == IR_LOAD || ir_reduces(instruction) || instruction->opcode == IR_COUNT;
+}
+
+// Whether it reads elements of array `id`. A dot product also reads its weights.
 static inline bool ir_reads_array(const IrInstruction *instruction) {
-    return instruction->opcode == IR_LOAD || instruction->opcode == IR_GATHER || instruction->opcode == IR_REDUCE;
+    return instruction->opcode == IR_LOAD || instruction->opcode == IR_GATHER || ir_reduces(instruction);
+}
+
+// The same dot product with its factors the other way round, so that its weights are `id` and `access`.
+static inline IrInstruction ir_commuted_dot(const IrInstruction *dot) {
+    assert(dot->opcode == IR_DOT);
+    IrInstruction commuted = {.opcode = IR_DOT, .id = dot->weights};
+    commuted.access = ir_through(dot->weight_map);
+    commuted.weights = dot->id;
+    commuted.weight_map = dot->access.map;
+    return commuted;
 }
 
 static inline bool ir_has_term(const IrInstruction *instruction) {

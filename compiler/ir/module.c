@@ -75,7 +75,9 @@ Rows ir_rows_read(const IrModule *module, IrAccess access, uint32_t row) {
     if (access.map == NONE) return (Rows){(uint32_t)(access.offset + (int64_t)access.stride * row), 1, NULL};
 
     const IrMap *map = &module->maps.items[access.map];
-    return links_from(&map->links, map->from == IR_GLOBALS ? 0 : row);
+    Rows rows = links_from(&map->links, map->from == IR_GLOBALS ? 0 : row);
+    if (map->length && rows.count) rows.count = map->length;
+    return rows;
 }
 
 bool ir_is_position_free(const IrInstruction *instruction) {
@@ -98,6 +100,7 @@ bool ir_is_position_free(const IrInstruction *instruction) {
     case IR_MATRIX:
     case IR_DRAW:
     case IR_REDUCE:
+    case IR_DOT:
     case IR_COUNT:
     case IR_EVALUATE:
     case IR_STORE: return false;

@@ -24,6 +24,7 @@ const char *ir_opcode_name(IrOpcode opcode) {
     case IR_DRAW: return "draw";
     case IR_DELAY: return "delay";
     case IR_REDUCE: return "reduce";
+    case IR_DOT: return "dot";
     case IR_COUNT: return "count";
     case IR_EVALUATE: return "evaluate";
     case IR_ASSERT: return "assert";
@@ -208,6 +209,14 @@ static void print_fields(Text *out, const IrModule *module, const IrInstruction 
         print_access(out, module, instruction->access);
         break;
 
+    case IR_DOT:
+        print_array(out, module, instruction->id);
+        print_access(out, module, instruction->access);
+        text_add(out, ", ");
+        print_array(out, module, instruction->weights);
+        print_access(out, module, ir_through(instruction->weight_map));
+        break;
+
     case IR_ROW:
     case IR_BINARY:
     case IR_SELECT: break;
@@ -275,6 +284,7 @@ static void declare_map(Text *out, const IrModule *module, uint32_t id) {
     print_space(out, module, map->from);
     text_add(out, map->single ? " to one " : " to many ");
     print_space(out, module, map->to);
+    if (map->length) text_addf(out, ", ranges of %u", map->length);
     print_flag(out, map->padded, "padded");
     print_flag(out, map->dynamic, "dynamic");
     print_flag(out, map->varies, "varies");

@@ -32,6 +32,7 @@ static bool has_right_count(const IrInstruction *instruction) {
     case IR_MASK:
     case IR_LOAD:
     case IR_REDUCE:
+    case IR_DOT:
     case IR_COUNT: return count == 0;
 
     case IR_GATHER:
@@ -75,6 +76,8 @@ static IrProblem verify_access(const IrModule *module, uint32_t space, Rows rows
     REQUIRE_THAT(map->links.starts || map->links.targets, "a map has no links");
     REQUIRE_THAT(map->from == space || (!is_load && map->from == IR_GLOBALS), "a map leads from another space");
     REQUIRE_THAT(map->single || !is_load, "a load goes through a map to many");
+    REQUIRE_THAT(!map->length == (instruction->opcode != IR_DOT),
+                 "only and all dot products go through maps to ranges");
     if (instruction->opcode != IR_COUNT)
         REQUIRE_THAT(map->to == ir_array(module, instruction->id)->space, "a map leads to another space");
     return NULL;
@@ -96,6 +99,17 @@ static IrProblem verify_fields(const IrModule *module, uint32_t space, const IrI
     return NULL;
 }
 
+static IrProblem verify_weights(const IrModule *module, uint32_t space, Rows rows, const IrInstruction *dot) {
+    IrInstruction commuted = ir_commuted_dot(dot);
+    PASS_ON(verify_fields(module, space, &commuted));
+    PASS_ON(verify_access(module, space, rows, &commuted));
+
+    const IrMap *maps = module->maps.items;
+    REQUIRE_THAT(maps[dot->access.map].length == maps[dot->weight_map].length,
+                 "a dot product's ranges differ in length");
+    return NULL;
+}
+
 static IrProblem verify_block(const IrModule *module, uint32_t space, Rows rows, const IrBlock *block) {
     REQUIRE_THAT(!rows.count || rows_at(rows, rows.count - 1) < module->spaces.items[space].rows,
                  "a row is outside its space");
@@ -111,11 +125,18 @@ static IrProblem verify_block(const IrModule *module, uint32_t space, Rows rows,
 
         PASS_ON(verify_fields(module, space, instruction));
         if (ir_has_access(instruction)) PASS_ON(verify_access(module, space, rows, instruction));
+        if (instruction->opcode == IR_DOT) PASS_ON(verify_weights(module, space, rows, instruction));
     }
     return NULL;
 }
 
 // ---- Equations
+
+static IrProblem verify_timing(const IrArray *reader, const IrArray *read) {
+    REQUIRE_THAT(reader->timing != IR_CONSTANT || !ir_varies(read), "a constant reads what varies");
+    REQUIRE_THAT(!reader->run_invariant || read->run_invariant, "a run-invariant array differs by run");
+    return NULL;
+}
 
 static IrProblem verify_equation(const IrModule *module, const IrArray *array, const IrEquation *equation) {
     const IrBlock *body = &equation->body;
@@ -128,13 +149,11 @@ static IrProblem verify_equation(const IrModule *module, const IrArray *array, c
 
     VEC_EACH (instruction, body) {
         REQUIRE_THAT(instruction->opcode != IR_STORE, "an equation stores");
+        REQUIRE_THAT(!array->run_invariant || !ir_differs_by_run(module, instruction),
+                     "a run-invariant array differs by run");
 
-        if (ir_reads_array(instruction) && array->timing == IR_CONSTANT)
-            REQUIRE_THAT(!ir_varies(ir_array(module, instruction->id)), "a constant reads what varies");
-
-        if (!array->run_invariant) continue;
-        bool reads_per_run = ir_reads_array(instruction) && !ir_array(module, instruction->id)->run_invariant;
-        REQUIRE_THAT(!reads_per_run && !ir_differs_by_run(module, instruction), "a run-invariant array differs by run");
+        if (ir_reads_array(instruction)) PASS_ON(verify_timing(array, ir_array(module, instruction->id)));
+        if (instruction->opcode == IR_DOT) PASS_ON(verify_timing(array, ir_array(module, instruction->weights)));
     }
     return NULL;
 }

@@ -1,7 +1,8 @@
 // Builds group operators. The expression becomes an array of its own, and the operator a plain reduction of it. That
 // array is over the members where the expression does not read SELF, and else over pairs (pairs.h). Small sets of like
-// size are unrolled instead (unroll.h). An expression that could fail is left to the evaluator, since such an array is
-// worked out for rows that are in no set, too.
+// size are unrolled instead (unroll.h), and some sums are dot products (dot_products.h). An expression that could fail
+// is left to the evaluator, since such an array is worked out for rows that are in no set, too.
+#include "compiler/lower/dot_products.h"
 #include "compiler/lower/pairs.h"
 #include "compiler/lower/representatives.h"
 #include "compiler/lower/unroll.h"
@@ -122,16 +123,12 @@ static bool counts_up(const uint32_t *targets, uint32_t count) {
 static uint32_t map_to_elements(const MemberAccess *members, const Term *expression) {
     Lowering *lowering = members->equation->lowering;
     IrModule *module = lowering->module;
-    if (expression->kind != T_READ || !term_uses_shapes(expression)) return NONE;
-    if (!term_is_positional(expression->arguments[0])) return NONE;
+    if (!reads_fixed_row(expression) || !term_uses_shapes(expression)) return NONE;
 
     IrMap map = module->maps.items[members->map];
-    EquationBuilder pairs = {.lowering = lowering, .space = map.to};
     uint32_t pair_count = module->spaces.items[map.to].rows;
     map.to = ir_array(module, expression->id)->space;
-    uint32_t to_elements = map_of_instance(&pairs, expression->arguments[0], map.to);
-
-    map.links.targets = module->maps.items[to_elements].links.targets;
+    map.links.targets = elements_of_pairs(lowering, members->map, expression);
     if (!sets_rise(&map.links, module->spaces.items[map.from].rows)) return NONE;
     if (counts_up(map.links.targets, pair_count)) map.links.targets = NULL;
     return add_fixed_map(lowering, map, members->equation->rows, ir_space_rows(module, map.to));
@@ -146,6 +143,9 @@ static IrValue reduce_expression(const MemberAccess *members, Op op, const Term 
         MemberAccess direct = *members;
         direct.map = map_to_elements(members, expression);
         if (direct.map != NONE) return reduce_array(&direct, op, expression->id);
+
+        IrValue dot = op == OP_ADD ? build_dot_product(members->equation, members->map, expression) : NONE;
+        if (dot != NONE) return dot;
     }
     if (members->unrolled && term_reads_outside(expression, 0)) return reduce_unrolled(members, op, NONE, expression);
     return reduce_array(members, op, build_over_members(members, expression));

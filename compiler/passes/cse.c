@@ -33,6 +33,10 @@ static ValueKey key_of(const IrInstruction *instruction) {
 
     if (instruction->opcode == IR_NUMBER) {
         memcpy(key.operands, &instruction->number, sizeof instruction->number);
+    } else if (instruction->opcode == IR_DOT) {
+        key.operands[0] = instruction->access.map;
+        key.operands[1] = instruction->weights;
+        key.operands[2] = instruction->weight_map;
     } else if (ir_has_access(instruction)) {
         memcpy(key.operands, &instruction->access, sizeof instruction->access);
     } else {

@@ -130,6 +130,7 @@ static IrValue fold_instruction(void *context, IrBuilder *builder, IrInstruction
     case IR_DRAW:
     case IR_DELAY:
     case IR_REDUCE:
+    case IR_DOT:
     case IR_COUNT:
     case IR_STORE: break;
     }

@@ -66,6 +66,9 @@ static Variance own_variance(const IrModule *module, const IrInstruction *instru
     case IR_COUNT: return variance_of_map(module, instruction->access.map);
     case IR_REDUCE:
         return variance_of_map(module, instruction->access.map) | variance_of_array(module, instruction->id);
+    case IR_DOT:
+        return variance_of_map(module, instruction->access.map) | variance_of_array(module, instruction->id) |
+               variance_of_array(module, instruction->weights);
     case IR_EVALUATE: return variance_of_evaluation(module, &module->terms.items[instruction->id]);
     case IR_DRAW: return module->terms.items[instruction->id].term->id == DRAW_ONCE ? BY_ROW : BY_ROW | BY_TIME;
     case IR_DELAY: return BY_ROW | BY_TIME;

@@ -25,7 +25,7 @@ static double block_cost(const IrBlock *block, double own_load) {
 static bool can_speculate(const IrBlock *block) {
     VEC_EACH (instruction, block) {
         IrOpcode opcode = instruction->opcode;
-        if (opcode == IR_ASSERT || opcode == IR_EVALUATE || opcode == IR_DELAY || opcode == IR_REDUCE) return false;
+        if (opcode == IR_ASSERT || opcode == IR_EVALUATE || opcode == IR_DELAY || ir_reduces(instruction)) return false;
     }
     return true;
 }

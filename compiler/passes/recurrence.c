@@ -34,6 +34,18 @@ static void add_read(void *context, uint32_t id, uint32_t row) {
     }
 }
 
+// Adds what an instruction reads of array `id` at this row.
+static void add_instruction_reads(RecurrenceReads *reads, const IrInstruction *instruction, uint32_t row) {
+    if (!is_in_loop(reads, instruction->id)) return;
+    if (instruction->opcode == IR_GATHER) {
+        add_read(reads, instruction->id, NONE);
+        return;
+    }
+
+    Rows rows = ir_rows_read(reads->module, instruction->access, row);
+    for (uint32_t i = 0; i < rows.count; i++) add_read(reads, instruction->id, rows_at(rows, i));
+}
+
 static void list_reads(void *context, NodeElement reader, WavefrontSearch *search) {
     RecurrenceReads *reads = context;
     IrModule *module = reads->module;
@@ -49,14 +61,11 @@ static void list_reads(void *context, NodeElement reader, WavefrontSearch *searc
             visit_element_reads(&visitor, module->terms.items[instruction->id].term, &place);
         }
 
-        if (!ir_reads_array(instruction) || !is_in_loop(reads, instruction->id)) continue;
-        if (instruction->opcode == IR_GATHER) {
-            add_read(reads, instruction->id, NONE);
-            continue;
+        if (ir_reads_array(instruction)) add_instruction_reads(reads, instruction, reader.row);
+        if (instruction->opcode == IR_DOT) {
+            IrInstruction commuted = ir_commuted_dot(instruction);
+            add_instruction_reads(reads, &commuted, reader.row);
         }
-
-        Rows rows = ir_rows_read(module, instruction->access, reader.row);
-        for (uint32_t i = 0; i < rows.count; i++) add_read(reads, instruction->id, rows_at(rows, i));
     }
 }
 

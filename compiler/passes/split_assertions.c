@@ -13,7 +13,7 @@ typedef struct {
 
 // The assertion and the value may end up in different loops, and these are too dear to work out twice.
 static bool is_worth_sharing(const IrInstruction *instruction) {
-    return instruction->opcode == IR_DRAW || instruction->opcode == IR_EVALUATE || instruction->opcode == IR_REDUCE;
+    return instruction->opcode == IR_DRAW || instruction->opcode == IR_EVALUATE || ir_reduces(instruction);
 }
 
 static IrValue split_instruction(void *context, IrBuilder *builder, IrInstruction instruction) {

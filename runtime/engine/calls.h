@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "runtime/base/map.h"
+#include "runtime/engine/dot.h"
 #include "runtime/engine/draw_lanes.h"
 #include "runtime/engine/lookup.h"
 #include "runtime/engine/maths.h"
-#include "runtime/engine/reduce.h"
 
 // The arguments in lane `i`, by the names that the lists of ops.h have for them.
 #define X0 in[0][i]
@@ -315,6 +315,7 @@ static __attribute__((noinline)) void call_lanes(const BoundInstruction *call, W
     case INTRINSIC_DRAW: call_draw(call, worker, first, count, out); break;
     case INTRINSIC_DELAY: call_delay(call, worker, first, count, out); break;
     case INTRINSIC_REDUCE: call_reduce(call, worker, first, count, out); break;
+    case INTRINSIC_DOT: call_dot(call, worker, first, count, out); break;
     case INTRINSIC_COUNT: call_count(call, worker, first, count, out); break;
     case INTRINSIC_EVALUATE: lanes_evaluate(call, worker, first, count, out); break;
     case INTRINSIC_ASSERT: call_assert(call, worker, first, count); break;

@@ -59,10 +59,10 @@ CODE_CONVENTION void native_report_fault(const BoundInstruction *call, Worker *w
 
 // ---- Vector tasks
 
-static const GatherWindow *windows_from(const LaneRange *range, size_t lane) {
+static const uint8_t *windows_from(const LaneRange *range, size_t lane) {
     const WindowTable *table = &range->native->windows;
     if (!table->count) return NULL;
-    return table->windows + (lane - range->task->rows.first) / WINDOW_CELLS * table->count;
+    return table->records + (lane - range->task->rows.first) / WINDOW_CELLS * table->record_size;
 }
 
 // For a task that is one segment of code, which needs no memory between phases, and so takes all its lanes at once.
@@ -81,7 +81,7 @@ static const LaneRange *execute_code(const LaneRange *range, Worker *worker) {
 static void execute_tile(const LaneRange *range, Worker *worker, size_t first, size_t end) {
     const Engine *engine = worker->run->engine;
     const NativeTask *task = range->native;
-    const GatherWindow *windows = windows_from(range, first);
+    const uint8_t *windows = windows_from(range, first);
     char *gathered = scratch_of(worker);
     char *spills = gathered + engine->native->gathered_bytes;
     size_t counted = (range->counted < end ? range->counted : end) - first;

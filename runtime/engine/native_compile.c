@@ -273,7 +273,7 @@ void native_free(Run *run) {
 
     for (uint32_t i = 0; native->tasks && i < run->program->task_count; i++) {
         free(native->tasks[i].phases);
-        free(native->tasks[i].windows.windows);
+        free(native->tasks[i].windows.records);
     }
     while (native->batches) {
         CallBatch *batch = native->batches;

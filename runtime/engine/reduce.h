@@ -26,8 +26,20 @@ INLINE Vector vector_combine(Op op, Vector a, Vector b) {
     return a;
 }
 
+// Where a set's members are: in `cells` as they come, or at the rows of `list`. Those of a dot product are each times a
+// weight. The functions that take these are inlined, and so lose the cases that they do not have.
+typedef struct {
+    const double *cells;
+    const uint32_t *list;
+    bool weighted;
+    const double *weights;
+} SetMembers;
+
 // The values of a vector of members from `first`. Those from `count` on are any; SIZE_MAX says that there are none.
-INLINE Vector members_from(const double *column, const uint32_t *list, size_t first, size_t count) {
+INLINE Vector members_from(SetMembers set, size_t first, size_t count) {
+    const double *column = set.cells;
+    const uint32_t *list = set.list;
+    if (set.weighted) return *(const Vector *)(column + first) * *(const Vector *)(set.weights + first);
     if (!list) return *(const Vector *)(column + first);
     if (count == SIZE_MAX) return VECTOR_FROM(column, list + first);
 
@@ -36,37 +48,60 @@ INLINE Vector members_from(const double *column, const uint32_t *list, size_t fi
     return VECTOR_FROM(column, rows);
 }
 
-// Reduces one chunk to a vector. Unrolled, so that the running results stay in registers to the end.
-INLINE Vector fold_to_vector(Op op, const double *column, const uint32_t *list, size_t count) {
+// So many sets' running results fit in the registers.
+enum { SETS_AT_ONCE = VECTOR_LANES / 2 };
+
+// Reduces one chunk of each of these sets, which have `count` members each, to a vector. Unrolled, so that the running
+// results stay in registers to the end.
+INLINE void fold_to_vectors(Op op, const SetMembers *sets, size_t set_count, size_t count, Vector *folded) {
     enum { VECTORS = RUNNING_RESULTS / VECTOR_LANES };
-    Vector results[VECTORS];
-    UNROLLED (size_t k = 0; k < VECTORS; k++) results[k] = BROADCAST(op_neutral(op));
+    Vector results[VECTORS][SETS_AT_ONCE];
+    UNROLLED (size_t k = 0; k < VECTORS; k++)
+        UNROLLED (size_t set = 0; set < set_count; set++) results[k][set] = BROADCAST(op_neutral(op));
 
     size_t i = 0;
     for (; i + RUNNING_RESULTS <= count; i += RUNNING_RESULTS)
         UNROLLED (size_t k = 0; k < VECTORS; k++)
-            results[k] = vector_combine(op, results[k], members_from(column, list, i + k * VECTOR_LANES, SIZE_MAX));
+            UNROLLED (size_t set = 0; set < set_count; set++)
+                results[k][set] =
+                    vector_combine(op, results[k][set], members_from(sets[set], i + k * VECTOR_LANES, SIZE_MAX));
 
     // The members that are left over join only the first running results.
-    UNROLLED (size_t k = 0; k < VECTORS; k++, i += VECTOR_LANES)
-        if (i < count)
-            results[k] = PICK(IS(*(const Vector *)COUNTING, LT, BROADCAST((int)(count - i))),
-                              vector_combine(op, results[k], members_from(column, list, i, count)), results[k]);
+    UNROLLED (size_t k = 0; k < VECTORS; k++, i += VECTOR_LANES) {
+        if (i >= count) continue;
+
+        Mask is_member = IS(*(const Vector *)COUNTING, LT, BROADCAST((int)(count - i)));
+        UNROLLED (size_t set = 0; set < set_count; set++) {
+            Vector joined = vector_combine(op, results[k][set], members_from(sets[set], i, count));
+            results[k][set] = PICK(is_member, joined, results[k][set]);
+        }
+    }
 
     // The running results fold in halves, as the lanes will.
-    UNROLLED (size_t half = VECTORS / 2; half; half /= 2)
-        UNROLLED (size_t k = 0; k < half; k++) results[k] = vector_combine(op, results[k], results[k + half]);
-    return results[0];
+    UNROLLED (size_t set = 0; set < set_count; set++) {
+        UNROLLED (size_t half = VECTORS / 2; half; half /= 2)
+            UNROLLED (size_t k = 0; k < half; k++)
+                results[k][set] = vector_combine(op, results[k][set], results[k + half][set]);
+        folded[set] = results[0][set];
+    }
 }
 
-INLINE double fold_chunk(Op op, const double *column, const uint32_t *list, size_t count) {
-    Vector folded = fold_to_vector(op, column, list, count);
+INLINE Vector fold_to_vector(Op op, SetMembers set, size_t count) {
+    Vector folded;
+    fold_to_vectors(op, &set, 1, count, &folded);
+    return folded;
+}
 
+INLINE double fold_lanes(Op op, Vector folded) {
     double lanes[VECTOR_LANES];
     UNROLLED (size_t k = 0; k < VECTOR_LANES; k++) lanes[k] = folded[k];
     UNROLLED (size_t half = VECTOR_LANES / 2; half; half /= 2)
         UNROLLED (size_t k = 0; k < half; k++) lanes[k] = op_combine(op, lanes[k], lanes[k + half]);
     return lanes[0];
+}
+
+INLINE double fold_chunk(Op op, const double *column, const uint32_t *list, size_t count) {
+    return fold_lanes(op, fold_to_vector(op, (SetMembers){.cells = column, .list = list}, count));
 }
 
 // The branches only tell the C compiler what it may take as constant.
@@ -249,13 +284,19 @@ static void reduce_runs(const BoundInstruction *call, const Worker *worker, size
 
 // ---- Sums along a dimension
 
-// sum_range for a vector of sets, which share the shuffles that add their lanes up.
-INLINE Vector sum_vector_of_ranges(const uint32_t *starts, const double *column) {
+// sum_range for a vector of sets of one size, which share their loops and the shuffles that add their lanes up.
+INLINE Vector sum_vector_of_sets(const SetMembers *sets, size_t count) {
     Vector folded[VECTOR_LANES];
-    UNROLLED (size_t k = 0; k < VECTOR_LANES; k++)
-        folded[k] = fold_to_vector(OP_ADD, column + starts[k], NULL, starts[k + 1] - starts[k]);
+    UNROLLED (size_t k = 0; k < VECTOR_LANES; k += SETS_AT_ONCE)
+        fold_to_vectors(OP_ADD, sets + k, SETS_AT_ONCE, count, folded + k);
 
     return BROADCAST(op_neutral(OP_ADD)) + vector_sum_each(folded);
+}
+
+INLINE Vector sum_vector_of_ranges(const double *cells, size_t count) {
+    SetMembers sets[VECTOR_LANES];
+    UNROLLED (size_t k = 0; k < VECTOR_LANES; k++) sets[k] = (SetMembers){.cells = cells + k * count};
+    return sum_vector_of_sets(sets, count);
 }
 
 // Whether each member of `next` is `distance` rows after that of `first`.
@@ -351,21 +392,19 @@ static void reduce_waiting(const WaitingSets *waiting, Reduction r, double *out)
     }
 }
 
-// Whether each of a vector of sets is large, and one chunk.
-INLINE bool are_single_chunks(const uint32_t *starts) {
-    uint32_t others = 0;
-    for (size_t k = 0; k < VECTOR_LANES; k++) {
-        uint32_t size = starts[k + 1] - starts[k];
-        others |= size <= SMALL_SET || size > SUM_CHUNK;
-    }
-    return !others;
+// Whether a vector of sets are all of one size, which is large, and one chunk.
+INLINE bool are_equal_chunks(const uint32_t *starts) {
+    uint32_t size = starts[1] - starts[0];
+    uint32_t differences = 0;
+    for (size_t k = 0; k < VECTOR_LANES; k++) differences |= (starts[k + 1] - starts[k]) ^ size;
+    return !differences && size > SMALL_SET && size <= SUM_CHUNK;
 }
 
 // Sums the sets of consecutive rows, for as long as they are ranges of one chunk. Returns the rows done.
 static size_t sum_ranges(const uint32_t *starts, const double *column, size_t count, double *out) {
     size_t i = 0;
-    for (; i + VECTOR_LANES <= count && are_single_chunks(starts + i); i += VECTOR_LANES)
-        *(Vector *)(out + i) = sum_vector_of_ranges(starts + i, column);
+    for (; i + VECTOR_LANES <= count && are_equal_chunks(starts + i); i += VECTOR_LANES)
+        *(Vector *)(out + i) = sum_vector_of_ranges(column + starts[i], starts[i + 1] - starts[i]);
 
     for (; i < count && starts[i + 1] - starts[i] <= SUM_CHUNK; i++) {
         Rows rows = {starts[i], starts[i + 1] - starts[i], NULL};

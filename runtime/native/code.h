@@ -9,9 +9,10 @@
 typedef CODE_CONVENTION void ScalarCode(void *spills);
 
 // One segment, for the lanes from `first` up to `end`, which count in bytes. The temporaries, what was gathered and the
-// windows start at the first of those lanes. Each sum leaves its RUNNING_RESULTS in turn at the start of `spills`.
+// windows' records start at the first of those lanes. Each sum leaves its RUNNING_RESULTS in turn at the start of
+// `spills`.
 typedef CODE_CONVENTION void VectorCode(size_t first, size_t end, void *temporaries, void *gathered, void *spills,
-                                        const GatherWindow *windows);
+                                        const uint8_t *windows);
 
 // Vector code takes any multiple of this many lanes, and then the rest that it was compiled for.
 enum { CODE_STRIP = 64 };

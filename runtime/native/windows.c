@@ -2,11 +2,20 @@
 
 #include <stdlib.h>
 
+// How one vector of lanes reads a column.
+typedef struct {
+    int32_t start;
+    uint8_t picks[WINDOW_CELLS];
+    uint8_t linked;
+} GatherWindow;
+
 uint32_t window_of_relation(const WindowTable *table, uint32_t relation) {
     for (uint32_t i = 0; i < table->count; i++)
-        if (table->relations[i] == relation) return i;
+        if (table->layouts[i].relation == relation) return i;
     return NONE;
 }
+
+// ---- Shapes
 
 // The least cell from which a window of this shape could start, or INT64_MAX if no lane is linked.
 static int64_t first_cell(const uint32_t *targets, uint32_t lanes, WindowShape shape) {
@@ -53,10 +62,45 @@ static bool fits_windows(const Links *links, Rows rows, WindowShape shape) {
     return true;
 }
 
+// Finds the distance from each linked row to its target. False if that differs.
+static bool find_shift(const Links *links, Rows rows, int64_t *shift) {
+    bool known = false;
+    *shift = 0;
+
+    for (uint32_t row = rows.first; row < rows.first + rows.count; row++) {
+        if (links->targets[row] == NONE) continue;
+
+        int64_t distance = (int64_t)links->targets[row] - row;
+        if (known && distance != *shift) return false;
+        *shift = distance;
+        known = true;
+    }
+    return true;
+}
+
+// Gives the layout the simplest shape that all its windows have, or WINDOW_SHAPES.
+static void choose_shape(const Links *links, Rows rows, WindowLayout *layout) {
+    layout->shape = WINDOW_SHIFTED;
+    if (find_shift(links, rows, &layout->shift)) return;
+
+    layout->shape = WINDOW_OF_ONE_CELL;
+    while (layout->shape < WINDOW_SHAPES && !fits_windows(links, rows, layout->shape)) layout->shape++;
+}
+
+// ---- Tables
+
 static bool has_unlinked_rows(const Links *links, Rows rows) {
     for (uint32_t i = 0; i < rows.count; i++)
         if (links->targets[rows.first + i] == NONE) return true;
     return false;
+}
+
+// Returns the offset of a new field of the records, if it is needed.
+static uint32_t add_field(WindowTable *table, bool needed, uint32_t size) {
+    if (!needed) return NONE;
+
+    table->record_size += size;
+    return table->record_size - size;
 }
 
 static void choose_relations(const Program *program, const Task *task, WindowTable *table) {
@@ -66,15 +110,25 @@ static void choose_relations(const Program *program, const Task *task, WindowTab
         if (at->opcode != I_GATHER || window_of_relation(table, at->row) != NONE) continue;
 
         const Links *links = &program->links.items[at->row];
-        WindowShape shape = 0;
-        while (shape < WINDOW_SHAPES && !fits_windows(links, task->rows, shape)) shape++;
-        if (shape == WINDOW_SHAPES) continue;
+        WindowLayout layout = {.relation = at->row};
+        choose_shape(links, task->rows, &layout);
+        if (layout.shape == WINDOW_SHAPES) continue;
 
-        table->relations[table->count] = at->row;
-        table->shapes[table->count] = shape;
-        table->has_gaps[table->count] = has_unlinked_rows(links, task->rows);
-        table->count++;
+        layout.start = add_field(table, layout.shape != WINDOW_SHIFTED, sizeof(int32_t));
+        layout.picks = add_field(table, layout.shape == WINDOW_PERMUTED, WINDOW_CELLS);
+        layout.linked = add_field(table, has_unlinked_rows(links, task->rows), 1);
+        table->layouts[table->count++] = layout;
     }
+}
+
+// Writes a relation's fields for the vector that starts `first` rows into the range.
+static void fill_record(const Links *links, Rows rows, uint32_t first, const WindowLayout *layout, uint8_t *record) {
+    GatherWindow window;
+    find_window(links, rows, first, layout->shape == WINDOW_SHIFTED ? WINDOW_IN_ORDER : layout->shape, &window);
+
+    if (layout->start != NONE) memcpy(record + layout->start, &window.start, sizeof window.start);
+    if (layout->picks != NONE) memcpy(record + layout->picks, window.picks, sizeof window.picks);
+    if (layout->linked != NONE) record[layout->linked] = window.linked;
 }
 
 WindowTable windows_of_task(const Program *program, const Task *task) {
@@ -84,12 +138,14 @@ WindowTable windows_of_task(const Program *program, const Task *task) {
     if (!table.count || !task->rows.count) return (WindowTable){0};
 
     size_t vectors = (task->rows.count + WINDOW_CELLS - 1) / WINDOW_CELLS;
-    table.windows = malloc(vectors * table.count * sizeof *table.windows);
-    if (!table.windows) return (WindowTable){0};
+    table.records = malloc(vectors * table.record_size + 1);
+    if (!table.records) return (WindowTable){0};
 
-    GatherWindow *next = table.windows;
-    for (uint32_t first = 0; first < task->rows.count; first += WINDOW_CELLS)
-        for (uint32_t i = 0; i < table.count; i++)
-            find_window(&program->links.items[table.relations[i]], task->rows, first, table.shapes[i], next++);
+    for (uint32_t vector = 0; vector < vectors; vector++) {
+        uint8_t *record = table.records + (size_t)vector * table.record_size;
+
+        for (const WindowLayout *layout = table.layouts; layout < table.layouts + table.count; layout++)
+            fill_record(&program->links.items[layout->relation], task->rows, vector * WINDOW_CELLS, layout, record);
+    }
     return table;
 }

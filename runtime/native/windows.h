@@ -7,28 +7,34 @@
 
 enum { WINDOW_CELLS = 8, MAX_WINDOWS = 16 };
 
-// How one vector of lanes reads a column.
-typedef struct {
-    _Alignas(16) uint8_t picks[WINDOW_CELLS]; // each lane's cell in the window
-    int32_t start;                            // of the window in the column, in bytes
-    uint8_t linked;                           // a bit for each lane; the others read 0
-} GatherWindow;
-
-// What all the windows of a relation have in common. The first two need no permutation.
+// What all the windows of a relation have in common. Only the last needs a permutation.
 typedef enum {
+    WINDOW_SHIFTED,     // each linked lane reads the cell that lies the same distance from its own row
     WINDOW_OF_ONE_CELL, // the linked lanes all read its first cell
     WINDOW_IN_ORDER,    // each linked lane reads its own cell. The window may start before the column.
     WINDOW_PERMUTED,
     WINDOW_SHAPES
 } WindowShape;
 
+// How one relation is read. Each vector of rows has a record, which holds only what differs between them, since it
+// competes with the columns for the cache.
+typedef struct {
+    uint32_t relation;
+    WindowShape shape;
+    int64_t shift; // of WINDOW_SHIFTED, in rows
+
+    // The offsets of its fields in a record, or NONE for those that it does without.
+    uint32_t start;  // an int32_t: where the window is in the column, in bytes
+    uint32_t picks;  // WINDOW_CELLS bytes: each lane's cell in the window
+    uint32_t linked; // a byte, with a bit for each lane that is linked; the others read 0
+} WindowLayout;
+
 // The relations of one task that can be read so. Zero is a table of none.
 typedef struct {
     uint32_t count;
-    uint32_t relations[MAX_WINDOWS];
-    uint8_t shapes[MAX_WINDOWS]; // WindowShape
-    bool has_gaps[MAX_WINDOWS];  // some row is not linked
-    GatherWindow *windows;       // on the heap: for each vector of the task's rows, one for each relation
+    WindowLayout layouts[MAX_WINDOWS];
+    uint32_t record_size;
+    uint8_t *records; // on the heap
 } WindowTable;
 
 // For a task over a range of rows, whose links never change. When memory runs out, the table has no relations.

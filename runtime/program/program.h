@@ -64,6 +64,7 @@ typedef enum {
     INTRINSIC_DRAW,     // the blamed term is the T_DRAW
     INTRINSIC_DELAY,    // `op` is a Shift, `id` a latch
     INTRINSIC_REDUCE,   // `op` is ADD, MUL, MIN or MAX, over column `id` and through `relation`
+    INTRINSIC_DOT,      // of `length` cells of column `id` and of `weights`, from the rows that their relations lead to
     INTRINSIC_COUNT,    // of the rows that `relation` leads to
     INTRINSIC_ROW,      // each lane's own
     INTRINSIC_EVALUATE, // the blamed term, where the argument is true or there is none
@@ -82,6 +83,7 @@ typedef struct {
     uint32_t id;
     uint32_t table; // that the lanes' rows are in
     uint32_t relation;
+    uint32_t weights, weight_relation, length; // of a dot product
     Blame blame;
 
     // Where the rows stand for globals, each has a blame of its own, from this row on.

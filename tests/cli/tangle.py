@@ -62,6 +62,21 @@ def in_order(addends):
     return total
 
 
+def grouped_sum(addends):
+    """As runtime/program/addends.h says."""
+    if len(addends) <= 16:
+        return in_order(addends)
+    return in_order(sum_of_chunk(addends[first:first + 2048]) for first in range(0, len(addends), 2048))
+
+
+def sum_of_chunk(addends):
+    results = [in_order(addends[k::16]) for k in range(16)]
+    while len(results) > 1:
+        half = len(results) // 2
+        results = [a + b for a, b in zip(results, results[half:])]
+    return results[0]
+
+
 CURVES = "TABLE Bent (-1, 2), (0, 0.5), (0.3, 0.25), (1, 1), (4, -1); TABLE Short (0, 1), (1, 0);"
 CALLS = ["EXP(-ABS({0}))", "LN(1 + {0} * {0})", "(0.5 + ABS({0})) ^ 0.3", "({0} / 4) ^ 2", "SIN({0})", "Bent({0})",
          "Short({0} - {1})", "SQRT(ABS({0}))", "FLOOR(3 * {0}) / 3", "SAFEDIV({0}, FLOOR({1}))", "STEP({0}, 1)",

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from command import SANITIZED, has_vectors
-from tangle import CURVES, Tangle, calling_members, in_order
+from tangle import CURVES, Tangle, calling_members, grouped_sum
 
 pytestmark = pytest.mark.skipif(not has_vectors("avx2"), reason="machine code needs AVX2")
 WIDTHS = pytest.mark.parametrize("vectors", [width for width in ("avx2", "avx512") if has_vectors(width)])
@@ -71,17 +71,6 @@ def test_calls_and_failures_are_the_interpreters(hector, vectors, size, count, c
 def test_a_step_that_repeats_stops_at_its_fault(hector):
     path = hector.write("m.hm", "SPEC STOP 1000000; STOCK S 0; RATE (S) R IF(SQRT(654321.5 - S) >= 0, 1, 0);")
     assert "at time 654322" in hector("run", path, "--final", "--select", "S", "--engine", "native", status=1).stderr
-
-
-def grouped_sum(addends):
-    """As runtime/program/addends.h says, for one chunk."""
-    if len(addends) <= 16:
-        return in_order(addends)
-    results = [in_order(addends[k::16]) for k in range(16)]
-    while len(results) > 1:
-        half = len(results) // 2
-        results = [a + b for a, b in zip(results, results[half:])]
-    return results[0]
 
 
 # The sizes give vectors that read one owner and several, shifts with and without gaps, and sums of each kind.

@@ -212,6 +212,14 @@ static void read_fields(IrReader *reader, IrInstruction *instruction) {
         instruction->access = read_access(reader);
         break;
 
+    case IR_DOT:
+        instruction->id = read_reference(reader);
+        instruction->access = read_access(reader);
+        expect(reader, ",");
+        instruction->weights = read_reference(reader);
+        instruction->weight_map = read_access(reader).map;
+        break;
+
     case IR_ROW:
     case IR_SELECT: break;
     }
@@ -267,12 +275,13 @@ static void read_map(IrReader *reader) {
     if (!map.single) expect(reader, "to many");
     map.to = read_reference(reader);
 
+    if (accept(reader, ", ranges of")) map.length = read_integer(reader);
     map.padded = accept(reader, ", padded");
     map.dynamic = accept(reader, ", dynamic");
     map.varies = accept(reader, ", varies");
 
     uint32_t rows = reader->module->spaces.items[map.from].rows;
-    if (map.single) {
+    if (map.single || map.length) {
         map.links.targets = all_none(test_arena(), rows);
     } else {
         map.links.starts = NEW_ARRAY(test_arena(), uint32_t, rows + 1);

@@ -231,7 +231,7 @@ static void emit_loop(X86Emitter *emitter, VectorSegment segment, uint32_t vecto
     advance(code, LANE, stride);
     advance(code, TEMPORARIES, stride);
     advance(code, GATHERED, emitter->trace->gathered_bytes ? stride : 0);
-    advance(code, WINDOWS, (intptr_t)(vectors * segment.windows->count * sizeof(GatherWindow)));
+    advance(code, WINDOWS, (intptr_t)vectors * segment.windows->record_size);
     x86_compare(code, LANE, END_LANE);
     x86_aim(x86_jump_if(code, X86_NOT_ABOVE), top);
 

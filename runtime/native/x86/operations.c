@@ -93,30 +93,42 @@ static bool only_feeds_blend(const X86Emitter *emitter, NativeValue at) {
 
 // ---- Memory
 
-static X86Operand in_window(const X86Emitter *emitter, const NativeOp *op, uint32_t vector, size_t field) {
-    size_t window = vector * emitter->windows->count + op->id;
-    return x86_memory(WINDOWS, NO_REGISTER, (int32_t)(window * sizeof(GatherWindow) + field));
+static X86Operand in_record(const X86Emitter *emitter, uint32_t vector, uint32_t field) {
+    return x86_memory(WINDOWS, NO_REGISTER, (int32_t)(vector * emitter->windows->record_size + field));
+}
+
+// Returns the cells of one vector's window.
+static X86Operand find_window(const X86Emitter *emitter, const NativeOp *op, uint32_t vector) {
+    const WindowLayout *layout = &emitter->windows->layouts[op->id];
+    if (layout->shape == WINDOW_SHIFTED) {
+        NativePlace shifted = {PLACE_LANES, op->place.address + (uintptr_t)layout->shift * sizeof(double)};
+        return memory_of(emitter, shifted, vector);
+    }
+
+    X86Operand cells = memory_of(emitter, op->place, 0);
+    assert(cells.base != SCRATCH);
+    cells.index = SCRATCH;
+    x86_load_signed_word(emitter->code, SCRATCH, in_record(emitter, vector, layout->start));
+    return cells;
 }
 
 static void emit_window(const X86Emitter *emitter, const NativeOp *op, uint8_t target, uint32_t vector) {
-    X86Instruction load = {.target = target, .second = memory_of(emitter, op->place, 0)};
-    assert(emitter->width == X86_AVX512 && load.second.base != SCRATCH);
-    load.second.index = SCRATCH;
-    x86_load_signed_word(emitter->code, SCRATCH, in_window(emitter, op, vector, offsetof(GatherWindow, start)));
+    assert(emitter->width == X86_AVX512);
+    const WindowLayout *layout = &emitter->windows->layouts[op->id];
+    X86Instruction load = {.target = target, .second = find_window(emitter, op, vector)};
 
-    if (emitter->windows->has_gaps[op->id]) {
+    if (layout->linked != NONE) {
         load.mask = LANE_MASK;
-        x86_load_mask(emitter->code, LANE_MASK, in_window(emitter, op, vector, offsetof(GatherWindow, linked)));
+        x86_load_mask(emitter->code, LANE_MASK, in_record(emitter, vector, layout->linked));
     }
 
-    WindowShape shape = emitter->windows->shapes[op->id];
-    if (shape == WINDOW_PERMUTED) {
-        X86Operand picks = in_window(emitter, op, vector, offsetof(GatherWindow, picks));
+    if (layout->shape == WINDOW_PERMUTED) {
+        X86Operand picks = in_record(emitter, vector, layout->picks);
         emit(emitter, (X86Instruction){X86_WIDEN_BYTES, target, .second = picks});
         load.operation = X86_PERMUTE;
         load.first = target;
     } else {
-        load.operation = shape == WINDOW_IN_ORDER ? X86_LOAD : X86_BROADCAST;
+        load.operation = layout->shape == WINDOW_OF_ONE_CELL ? X86_BROADCAST : X86_LOAD;
     }
     emit(emitter, load);
 }
