@@ -136,11 +136,8 @@ static bool perform(Run *run, const Action *action) {
     bool listed = action->taken == NONE ? list_firing(run, action, firing) : list_served(run, action, firing);
     if (!listed) return population_no_room(run);
 
-    for (size_t first = 0; first < firing->count; first += BATCH_ROWS) {
-        size_t left = firing->count - first;
-        Rows rows = {.count = left < BATCH_ROWS ? (uint32_t)left : BATCH_ROWS, .list = firing->items + first};
-        if (!fire_batch(run, action, rows)) return false;
-    }
+    for (size_t first = 0; first < firing->count; first += BATCH_ROWS)
+        if (!fire_batch(run, action, batch_from(firing, first))) return false;
     return true;
 }
 

@@ -10,6 +10,8 @@
 enum { KEPT_CHOICES = 16 };
 // So many takers search faster in the order of their positions.
 enum { MANY_TAKERS = 4096 };
+// What a turn reads is fetched so many turns before.
+enum { TURNS_AHEAD = 8 };
 
 // The relation to what an action takes is never rewritten, so its first buffer is free. `targets` holds what each row
 // has taken, and `starts` the rows that try.
@@ -17,10 +19,23 @@ static LinkBuffer *take_buffer(const Population *population, const Action *actio
     return &population->link_stores[action->taken].buffers[0];
 }
 
-static uint64_t ticket_of(const Run *run, const Action *action, uint32_t table, uint32_t row) {
+// An action's takers, while their requests are being entered.
+typedef struct {
+    Run *run;
+    uint32_t action;
+    bool shares_pool;
+    uint64_t round; // keys the tickets of this action, run and step
+    const uint64_t *identities;
+} TakeEntry;
+
+static TakeEntry open_entry(Run *run, uint32_t action_index) {
+    const Action *action = &run->population->plan->actions.items[action_index];
     uint64_t site = hash_mix(run->program->clock.seed, action->site);
-    uint64_t round = hash_mix(site, hash_mix(run->lanes->number, run->step));
-    return hash_mix(hash_mix(run->tables[table].identities[row], round), round);
+    return (TakeEntry){.run = run,
+                       .action = action_index,
+                       .shares_pool = action->shares_pool,
+                       .round = hash_mix(site, hash_mix(run->lanes->number, run->step)),
+                       .identities = run->tables[table_of_variable(run, action->fires)].identities};
 }
 
 // Lists the set from which a row takes, in the action's pool. False after a fault.
@@ -49,12 +64,11 @@ static bool keep_choices(Ids *choices, TakeRequest *request, const Ids *pool) {
 // Sorts many takers by position if they search the space, on the grid of the action's relation, which has no other use.
 // False when memory runs out.
 static bool order_takers(Run *run, const Action *action, Ids *takers) {
-    const Term *set = action->term->arguments[ARGUMENT_POOL];
-    while (set->kind == T_SELECT) set = set->arguments[0];
-    if (set->kind != T_NEAR || takers->count < MANY_TAKERS) return true;
+    const Term *near = search_of(action->term->arguments[ARGUMENT_POOL]);
+    if (!near || takers->count < MANY_TAKERS) return true;
 
-    const double *x = run->columns[set->arguments[NEAR_CENTRE]->id];
-    const double *y = run->columns[set->arguments[NEAR_CENTRE + 1]->id];
+    const double *x = run->columns[near->arguments[NEAR_CENTRE]->id];
+    const double *y = run->columns[near->arguments[NEAR_CENTRE + 1]->id];
     SpatialGrid *grid = &run->population->grids[action->taken];
     atomic_store(&grid->state, GRID_STALE);
     if (!grid_prepare(grid, rows_of(takers->items, takers->count), x, y)) return false;
@@ -75,25 +89,51 @@ static bool list_takers(Run *run, const Action *action, uint32_t table) {
     return list_firing(run, action, &buffer->starts) && order_takers(run, action, &buffer->starts);
 }
 
+// Makes a taker's request, unless its set is empty. False when memory runs out, which fails the run.
+static inline bool enter_request(const TakeEntry *entry, uint32_t row, const Ids *pool) {
+    if (!pool->count) return true;
+
+    uint64_t ticket = hash_mix(hash_mix(entry->identities[row], entry->round), entry->round);
+    TakeRequest request = {.ticket = ticket, .action = entry->action, .row = row};
+
+    Population *population = entry->run->population;
+    bool keeps = !entry->shares_pool && pool->count <= KEPT_CHOICES;
+    if (keeps && !keep_choices(&population->choices, &request, pool)) return population_no_room(entry->run);
+    return HEAP_PUSH(&population->take_requests, request) || population_no_room(entry->run);
+}
+
+// Enters the requests of the takers whose sets are in a batch. False as for enter_request.
+static bool enter_batch(const TakeEntry *entry, const uint32_t *takers, const SetBatch *sets) {
+    uint32_t start = 0;
+    for (uint32_t i = 0; i < sets->count; i++) {
+        Ids pool = {.items = sets->members.items + start, .count = sets->ends[i] - start};
+        if (!enter_request(entry, takers[i], &pool)) return false;
+        start = sets->ends[i];
+    }
+    return true;
+}
+
 // Makes a request for each of an action's takers whose set is not empty. False after a fault.
 static bool enter_requests(Run *run, uint32_t action_index) {
     Population *population = run->population;
     const Action *action = &population->plan->actions.items[action_index];
-    uint32_t table = table_of_variable(run, action->fires);
-    if (!list_takers(run, action, table)) return population_no_room(run);
+    if (!list_takers(run, action, table_of_variable(run, action->fires))) return population_no_room(run);
 
     const Ids *takers = &take_buffer(population, action)->starts;
-    const Ids *pool = &population->pools[action_index];
-    for (size_t i = 0; i < takers->count; i++) {
-        uint32_t row = takers->items[i];
-        bool listed = action->shares_pool && i > 0;
-        if (!listed && !list_pool(run, action_index, row)) return false;
-        if (!pool->count) continue;
+    TakeEntry entry = open_entry(run, action_index);
+    SetBatch *sets = &population->listed;
+    size_t done = 0;
+    bool in_batches = take_suits_batches(action);
+    while (in_batches && done < takers->count && take_list_batch(run, action, batch_from(takers, done), sets)) {
+        if (!enter_batch(&entry, takers->items + done, sets)) return false;
+        done += sets->count;
+    }
 
-        TakeRequest request = {.ticket = ticket_of(run, action, table, row), .action = action_index, .row = row};
-        bool keeps = !action->shares_pool && pool->count <= KEPT_CHOICES;
-        if (keeps && !keep_choices(&population->choices, &request, pool)) return population_no_room(run);
-        if (!HEAP_PUSH(&population->take_requests, request)) return population_no_room(run);
+    for (; done < takers->count; done++) {
+        uint32_t row = takers->items[done];
+        bool listed = action->shares_pool && done > 0;
+        if (!listed && !list_pool(run, action_index, row)) return false;
+        if (!enter_request(&entry, row, &population->pools[action_index])) return false;
     }
     return true;
 }
@@ -173,6 +213,15 @@ static bool take(Run *run, const TakeRequest *request) {
     return true;
 }
 
+// The turns are in no order of rows, so each would wait for memory to learn whether its choice is free.
+static void prefetch_mark(const Population *population, const TakeRequest *request) {
+    if (!request->count) return;
+
+    uint32_t relation = population->plan->actions.items[request->action].taken;
+    const AgentTable *members = &population->agent_tables[population->plan->relations.items[relation].to];
+    __builtin_prefetch(members->marks.items + population->choices.items[request->first]);
+}
+
 // No body has run yet, so ROW_TAKEN is the only mark that a living row has.
 static void clear_marks(Run *run) {
     Population *population = run->population;
@@ -193,8 +242,11 @@ bool arbitrate_takes(Run *run) {
         if (population->plan->actions.items[i].taken != NONE && !enter_requests(run, i)) return false;
     if (!sort_requests(population)) return population_no_room(run);
 
-    VEC_EACH (request, &population->turns)
-        if (!take(run, request)) return false;
+    const TakeRequest *turns = population->turns.items;
+    for (size_t i = 0; i < population->turns.count; i++) {
+        if (i + TURNS_AHEAD < population->turns.count) prefetch_mark(population, &turns[i + TURNS_AHEAD]);
+        if (!take(run, &turns[i])) return false;
+    }
     clear_marks(run);
     return true;
 }

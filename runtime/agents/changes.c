@@ -24,7 +24,7 @@ static void fail_change(Run *run, const QueuedChange *change, FaultKind kind, ui
 }
 
 // Wraps or clamps a coordinate into the space.
-static double confine(const Plane *plane, uint32_t axis, double coordinate) {
+static inline double confine(const Plane *plane, uint32_t axis, double coordinate) {
     double size = plane->size[axis];
     if (!plane->bounded || (coordinate >= 0 && coordinate < size)) return coordinate;
 
@@ -33,18 +33,27 @@ static double confine(const Plane *plane, uint32_t axis, double coordinate) {
     return coordinate < 0 ? 0 : size;
 }
 
-static void apply_move(Run *run, const QueuedChange *change) {
+// Carries out the moves from `first` on that one statement has queued in a row. Returns their end.
+static const QueuedChange *apply_moves(Run *run, const QueuedChange *first, const QueuedChange *end) {
     Population *population = run->population;
-    population->agent_tables[table_of_variable(run, variable_of(change, ARGUMENT_X))].moved = true;
+    population->agent_tables[table_of_variable(run, variable_of(first, ARGUMENT_X))].moved = true;
+    const Plane plane = population->plan->plane;
+    double *columns[2] = {run->columns[variable_of(first, ARGUMENT_X)],
+                          run->columns[variable_of(first, ARGUMENT_X + 1)]};
 
-    for (uint32_t axis = 0; axis < 2; axis++) {
-        double *cell = cell_of(run, change, ARGUMENT_X + axis);
-        double from = change->absolute ? 0 : *cell;
-        *cell = confine(&population->plan->plane, axis, from + change->vector[axis]);
+    const QueuedChange *change = first;
+    for (; change < end && change->effect == first->effect; change++) {
+#pragma GCC unroll 2
+        for (uint32_t axis = 0; axis < 2; axis++) {
+            double *cell = &columns[axis][change->row];
+            double from = change->absolute ? 0 : *cell;
+            *cell = confine(&plane, axis, from + change->vector[axis]);
 
-        // A later MOVETO would hide this.
-        if (!isfinite(*cell)) fail_change(run, change, FAULT_EFFECT, ARGUMENT_X + axis, *cell);
+            // A later MOVETO would hide this.
+            if (!isfinite(*cell)) fail_change(run, change, FAULT_EFFECT, ARGUMENT_X + axis, *cell);
+        }
     }
+    return change;
 }
 
 // A stock keeps what its rates and earlier SETs have done to it; with none, it gets exactly the value.
@@ -73,11 +82,16 @@ static bool is_drained(const QueuedChange *change, double result) {
 
 void apply_changes(Run *run) {
     Population *population = run->population;
-    VEC_EACH (change, &population->changes) {
-        if (change->effect->op == EFFECT_SET) {
-            apply_set(run, change);
+    if (!population->changes.count) return;
+
+    const QueuedChange *next = population->changes.items;
+    const QueuedChange *end = next + population->changes.count;
+    while (next < end) {
+        if (next->effect->op == EFFECT_SET) {
+            apply_set(run, next);
+            next++;
         } else {
-            apply_move(run, change);
+            next = apply_moves(run, next, end);
         }
     }
 

@@ -63,9 +63,15 @@ static void queue_set(const EffectCall *call) {
     QueuedChange *change = queue_change(call, row);
     if (!change) return;
 
-    if (call->effect->id == SETS_STATE) value = value != 0 ? 1 : 0;
-    change->value = value;
-    change->before = call->run->columns[target->id][row];
+    // A state's old value is of no use, and its row may be anywhere, so nothing waits for that.
+    const double *cell = &call->run->columns[target->id][row];
+    if (call->effect->id == SETS_STATE) {
+        __builtin_prefetch(cell);
+        change->value = value != 0 ? 1 : 0;
+    } else {
+        change->value = value;
+        change->before = *cell;
+    }
 }
 
 static inline void queue_vector(const EffectCall *call, bool absolute, double x, double y) {

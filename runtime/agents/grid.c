@@ -345,3 +345,19 @@ size_t grid_sift(const SpatialGrid *grid, const Plane *plane, const double centr
     list->count = listed;
     return met;
 }
+
+void grid_prefetch(const SpatialGrid *grid, double x, double y) {
+    uint32_t column = cell_along(grid, 0, x);
+    uint32_t middle = cell_along(grid, 1, y);
+    const uint32_t *starts = grid->starts.items + column - (column > 0);
+    const size_t bands[] = {middle - (middle > 0), middle, middle + (middle + 1 < grid->cells[1])};
+
+    // Three cells of a band mostly lie within so many cache lines.
+    enum { LINES = 4, CACHE_LINE = 64 };
+#pragma GCC unroll 3
+    for (size_t i = 0; i < COUNT_OF(bands); i++) {
+        const char *first = (const char *)(grid->points.items + starts[bands[i] * grid->cells[0]]);
+#pragma GCC unroll 4
+        for (size_t line = 0; line < LINES; line++) __builtin_prefetch(first + line * CACHE_LINE);
+    }
+}

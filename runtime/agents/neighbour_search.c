@@ -16,6 +16,10 @@ enum { RING_BUDGET = 128, RING_BUDGET_EACH = 16 };
 #define SQUARE_SLACK (4 * DBL_EPSILON)
 // So few rows are sorted by counting, for each, the rows before it.
 enum { FEW_FOUND = 16 };
+// A batch of searches ends once it has found this many.
+enum { ENOUGH_FOR_A_BATCH = 4096 };
+// It fetches the points of a search so many searches before.
+enum { SEARCHES_AHEAD = 3 };
 
 // One query as it is being answered.
 typedef struct {
@@ -24,6 +28,8 @@ typedef struct {
     const Term *set;
     uint32_t table, own; // of the members; and the searcher's row if it is one of theirs
     const double *x, *y;
+    const double *centres[2]; // the searchers' positions
+    bool among_members;       // the searchers are of the members' table
     const Plane *plane;
     double centre[2], periods[2];
     double beyond, within; // the ring
@@ -192,7 +198,7 @@ static void measure(void *context, const AgentPoint *points, size_t count) {
 }
 
 // Keeps what is wanted of the grid's points in the ring.
-static void search_ring(NeighbourScan *scan, const SpatialGrid *grid) {
+static inline void search_ring(NeighbourScan *scan, const SpatialGrid *grid) {
     size_t met =
         grid_sift(grid, scan->plane, scan->centre, scan->within, greatest_square(scan), &scan->query->shortlist);
 
@@ -320,7 +326,7 @@ static bool is_extent(const Term *set, const Term *near) {
 }
 
 // False when memory runs out.
-static bool search_members(NeighbourScan *scan, double reach) {
+static inline __attribute__((always_inline)) bool search_members(NeighbourScan *scan, double reach) {
     const Term *near = scan->query->near;
     Run *run = scan->evaluator->neighbour_search->run;
     Rows extent = links_from(&run->links[near->id], 0);
@@ -395,7 +401,7 @@ static void rank_few(const Neighbour *found, size_t count, uint32_t *sorted) {
 }
 
 // Lists the rows of what the query has found, in rising order. False when memory runs out.
-static bool list_found(NeighbourQuery *query) {
+static inline bool list_found(NeighbourQuery *query) {
     size_t count = query->found.count;
     if (!HEAP_RESERVE(&query->rows, count)) return false;
     query->rows.count = count;
@@ -410,32 +416,36 @@ static bool list_found(NeighbourQuery *query) {
     return true;
 }
 
-// Gives the query its rows. False when memory runs out.
-static bool answer(Evaluator *evaluator, NeighbourQuery *query, double reach) {
+// Sets what is the same for every searcher. To clear the rest first would slow a quick search.
+static inline void open_scan(NeighbourScan *scan, Evaluator *evaluator, NeighbourQuery *query) {
     const Run *run = evaluator->neighbour_search->run;
     const Term *const *arguments = query->near->arguments;
-    uint32_t searcher = eval_instance(evaluator, arguments[NEAR_CENTRE]->arguments[0], query->context, true);
 
-    // `restart` sets the rest. To clear it all first would slow a quick search.
-    NeighbourScan scan;
-    scan.evaluator = evaluator;
-    scan.query = query;
-    scan.set = arguments[NEAR_SET];
-    scan.table = table_of_variable(run, arguments[NEAR_MEMBER]->id);
-    scan.own = table_of_variable(run, arguments[NEAR_CENTRE]->id) == scan.table ? searcher : NONE;
-    scan.x = run->columns[arguments[NEAR_MEMBER]->id];
-    scan.y = run->columns[arguments[NEAR_MEMBER + 1]->id];
-    scan.furthest = query->near->op == NEAR_FURTHEST;
-    scan.plane = &run->population->plan->plane;
-    scan.tested = false;
-    scan.candidate = false;
-    scan.rejections = 0;
+    scan->evaluator = evaluator;
+    scan->query = query;
+    scan->set = arguments[NEAR_SET];
+    scan->table = table_of_variable(run, arguments[NEAR_MEMBER]->id);
+    scan->x = run->columns[arguments[NEAR_MEMBER]->id];
+    scan->y = run->columns[arguments[NEAR_MEMBER + 1]->id];
+    scan->furthest = query->near->op == NEAR_FURTHEST;
+    scan->plane = &run->population->plan->plane;
+    scan->among_members = table_of_variable(run, arguments[NEAR_CENTRE]->id) == scan->table;
 
     for (int axis = 0; axis < 2; axis++) {
-        scan.centre[axis] = run->columns[arguments[NEAR_CENTRE + axis]->id][searcher];
-        scan.periods[axis] = plane_period(scan.plane, axis);
+        scan->centres[axis] = run->columns[arguments[NEAR_CENTRE + axis]->id];
+        scan->periods[axis] = plane_period(scan->plane, axis);
     }
-    return search_members(&scan, reach) && list_found(query);
+}
+
+// Gives the scan's query the rows that a searcher finds. False when memory runs out.
+static inline __attribute__((always_inline)) bool answer(NeighbourScan *scan, uint32_t searcher, double reach) {
+    scan->own = scan->among_members ? searcher : NONE;
+    scan->centre[0] = scan->centres[0][searcher];
+    scan->centre[1] = scan->centres[1][searcher];
+    scan->tested = false;
+    scan->candidate = false;
+    scan->rejections = 0;
+    return search_members(scan, reach) && list_found(scan->query);
 }
 
 static Rows rows_found(const NeighbourQuery *query) {
@@ -452,6 +462,18 @@ static double evaluate_reach(Evaluator *evaluator, const Term *near, const EvalC
     return reach;
 }
 
+// Rows mostly search in their order, which need not be that of their positions.
+static void prefetch_later_row(const NeighbourScan *scan, uint32_t searcher) {
+    const Run *run = scan->evaluator->neighbour_search->run;
+    const Term *near = scan->query->near;
+    const SpatialGrid *grid = &run->population->grids[near->id];
+    if (!grid_gains_by_prefetch(grid)) return;
+
+    uint32_t later = searcher + SEARCHES_AHEAD;
+    if (later < run->tables[table_of_variable(run, near->arguments[NEAR_CENTRE]->id)].rows)
+        grid_prefetch(grid, scan->centres[0][later], scan->centres[1][later]);
+}
+
 Rows near_rows(Evaluator *evaluator, const Term *near, const EvalContext *context) {
     // UNION and EXCEPT ask again for each candidate, and get the query that is still open.
     for (uint32_t i = 0; i < evaluator->searches; i++) {
@@ -463,10 +485,69 @@ Rows near_rows(Evaluator *evaluator, const Term *near, const EvalContext *contex
     if (evaluator->fault.kind) return (Rows){0};
 
     NeighbourQuery *query = open_query(evaluator, near, context);
-    if (query && answer(evaluator, query, reach)) return rows_found(query);
+    if (query) {
+        NeighbourScan scan;
+        open_scan(&scan, evaluator, query);
+        uint32_t searcher = eval_instance(evaluator, near->arguments[NEAR_CENTRE]->arguments[0], context, true);
+        prefetch_later_row(&scan, searcher);
+        if (answer(&scan, searcher, reach)) return rows_found(query);
+    }
 
     eval_fail(evaluator, FAULT_NO_ROOM, near, context);
     return (Rows){0};
+}
+
+// Adds to the batch the set that the row of `context` finds. False after a fault, or when memory runs out.
+static bool add_found(NeighbourScan *scan, const EvalContext *context, SetBatch *sets) {
+    Evaluator *evaluator = scan->evaluator;
+    eval_reset(evaluator);
+    double reach = evaluate_reach(evaluator, scan->query->near, context);
+    if (evaluator->fault.kind || !answer(scan, context->here, reach) || evaluator->fault.kind) return false;
+
+    const Ids *found = &scan->query->rows;
+    Ids *members = &sets->members;
+    if (!HEAP_RESERVE(members, members->count + found->count + 1)) return false;
+    for (size_t i = 0; i < found->count; i++) members->items[members->count++] = found->items[i];
+
+    sets->ends[sets->count++] = (uint32_t)members->count;
+    return true;
+}
+
+bool near_batch(Evaluator *evaluator, const Term *near, EvalContext *context, Rows searchers, SetBatch *sets) {
+    assert(searchers.count > 0 && searchers.count <= BATCH_ROWS);
+    uint32_t open_before = evaluator->searches;
+    NeighbourQuery *query = open_query(evaluator, near, context);
+    if (!query) return false;
+
+    NeighbourScan scan;
+    open_scan(&scan, evaluator, query);
+    const SpatialGrid *grid = &evaluator->neighbour_search->run->population->grids[near->id];
+
+    // These loads overlap here, as they would not between the searches.
+    double x[BATCH_ROWS];
+    double y[BATCH_ROWS];
+    for (uint32_t i = 0; i < searchers.count; i++) {
+        x[i] = scan.centres[0][rows_at(searchers, i)];
+        y[i] = scan.centres[1][rows_at(searchers, i)];
+    }
+
+    bool good = true;
+    sets->count = 0;
+    sets->members.count = 0;
+    while (good && sets->count < searchers.count && sets->members.count < ENOUGH_FOR_A_BATCH) {
+        uint32_t ahead = sets->count + SEARCHES_AHEAD;
+        if (ahead < searchers.count && grid_gains_by_prefetch(grid)) grid_prefetch(grid, x[ahead], y[ahead]);
+
+        context->here = rows_at(searchers, sets->count);
+        context->self = context->here;
+        good = add_found(&scan, context, sets);
+
+        // What the search has opened within itself holds only for that searcher.
+        evaluator->searches = open_before + 1;
+    }
+
+    evaluator->searches = open_before;
+    return good;
 }
 
 void neighbour_search_free(NeighbourSearch *search) {

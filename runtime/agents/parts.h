@@ -56,7 +56,7 @@ typedef struct {
     union {
         struct {
             double value;
-            double before; // at the step's start
+            double before; // at the step's start; not for a state
         };
         double vector[2];
     };
@@ -138,6 +138,13 @@ typedef struct NeighbourSearch {
     SetIndex *subsets;
 } NeighbourSearch;
 
+// The sets of some rows, end to end.
+typedef struct {
+    uint32_t count;
+    uint32_t ends[BATCH_ROWS];
+    Ids members;
+} SetBatch;
+
 // One row's turn to TAKE.
 typedef struct {
     uint64_t ticket;
@@ -157,6 +164,7 @@ typedef struct Population {
     VEC(QueuedChange) changes;
     VEC(TakeRequest) take_requests, turns; // as they came, and by their tickets
     Ids choices;
+    SetBatch listed; // scratch, for the takers in hand
 
     Ids firing;               // the rows of the action at work
     Ids members;              // scratch, as for a set
@@ -201,6 +209,11 @@ bool list_firing(const Run *run, const Action *action, Ids *rows);
 // Works out the prelude of an action for up to BATCH_ROWS rows, into the locals by slot. False if it gives up.
 bool batch_prelude(const Run *run, const Action *action, Rows rows, BatchValues *locals);
 
+// take_batch.c
+bool take_suits_batches(const Action *action);
+// Lists the sets of at least the first of up to BATCH_ROWS takers, for an action that suits it. False if it gives up.
+bool take_list_batch(Run *run, const Action *action, Rows takers, SetBatch *sets);
+
 // arbitration.c
 // Gives each action with a TAKE its target or none. False after a fault.
 bool arbitrate_takes(Run *run);
@@ -224,6 +237,9 @@ void column_free(double *column);
 void link_store_free(LinkStore *store);
 
 // neighbour_search.c
+// Answers a T_NEAR for at least the first of up to BATCH_ROWS searchers, each in turn the row of `context`. False after
+// a fault, or when memory runs out.
+bool near_batch(Evaluator *evaluator, const Term *near, EvalContext *context, Rows searchers, SetBatch *sets);
 void neighbour_search_free(NeighbourSearch *search);
 
 // grid.c
@@ -238,6 +254,8 @@ void grid_visit(const SpatialGrid *grid, const Plane *plane, const double centre
 // cannot.
 size_t grid_sift(const SpatialGrid *grid, const Plane *plane, const double centre[2], double radius, double square,
                  Shortlist *list);
+// Brings the points around a place into the cache.
+void grid_prefetch(const SpatialGrid *grid, double x, double y);
 // About how wide the cells are around the centre.
 double grid_spacing(const SpatialGrid *grid, const double centre[2]);
 // No point is further from the centre than this.
@@ -267,6 +285,24 @@ static inline uint32_t declared_rows(const Run *run, uint32_t table) {
 
 static inline TableOwners owners_of(const Run *run, uint32_t table) {
     return run->program->agents->tables.items[table];
+}
+
+// Whether the grid is ready, and too large for its points to be near in the cache.
+static inline bool grid_gains_by_prefetch(const SpatialGrid *grid) {
+    enum { CACHED_POINTS = 1 << 16 };
+    return atomic_load(&grid->state) == GRID_READY && grid->points.count > CACHED_POINTS;
+}
+
+// Up to BATCH_ROWS of a list's rows.
+static inline Rows batch_from(const Ids *rows, size_t first) {
+    size_t left = rows->count - first;
+    return (Rows){.count = left < BATCH_ROWS ? (uint32_t)left : BATCH_ROWS, .list = rows->items + first};
+}
+
+// The T_NEAR that a set is, or is selected from; or NULL.
+static inline const Term *search_of(const Term *set) {
+    while (set->kind == T_SELECT) set = set->arguments[0];
+    return set->kind == T_NEAR ? set : NULL;
 }
 
 static inline EvalContext action_context(const Run *run, const Action *action, uint32_t row) {

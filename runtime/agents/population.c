@@ -64,6 +64,7 @@ static void population_close(Run *run) {
     free(population->take_requests.items);
     free(population->turns.items);
     free(population->choices.items);
+    free(population->listed.members.items);
     free(population->firing.items);
     free(population->members.items);
     free(population->counting.items);

@@ -168,6 +168,15 @@ INLINE double masked(double value, uint64_t mask) {
     return ((ReduceNumbers)((ReducePair)(ReduceNumbers){value, 0} & (ReducePair){mask, 0}))[0];
 }
 
+// Fetches the cells of the `count` links from `first` on, of which there are `end` in all. In a network too large for
+// the cache, each long link would otherwise hold the sums up.
+INLINE void prefetch_targets(const Links *links, const double *column, uint32_t first, uint32_t count, uint32_t end) {
+    enum { CACHED_LINKS = 1 << 21 };
+    if (end <= CACHED_LINKS || count > end - first) return;
+    _Pragma("GCC unroll 4") for (uint32_t k = first; k < first + count; k++)
+        __builtin_prefetch(column + links->targets[k]);
+}
+
 // In a network the degrees differ at random, and a loop that ends at each is mostly mispredicted. So PADDED_SET targets
 // are read whatever the degree, and those of the next rows count as 0, which changes no sum. Returns the rows done.
 static size_t sum_padded(const Links *links, const double *column, size_t first, size_t count, uint32_t end,
@@ -180,6 +189,9 @@ static size_t sum_padded(const Links *links, const double *column, size_t first,
     for (size_t i = 1; i < count; i++) changes += starts[i + 1] - starts[i] != starts[i] - starts[i - 1];
     bool pays = changes > count / 4 && starts[count] - starts[0] < count * PADDED_SET;
     if (!pays) return 0;
+
+    // The next call's rows will have about as many links.
+    prefetch_targets(links, column, starts[count], starts[count] - starts[0], end);
 
     size_t i = 0;
     for (; i < count && starts[i] + PADDED_SET <= end; i++) {

@@ -399,10 +399,27 @@ def test_many_firings_get_what_each_would_alone(hector, body, expected):
     assert [float(last[f"P[{i}].S"]) for i in range(1, 151)] == [expected(i) for i in range(1, 151)]
 
 
+# No two of these sets share a member, and none has more than one.
+@pytest.mark.parametrize("pool, expected", [
+    ("NEAREST([A], 1)", lambda i: i - 1),
+    ("SELECT(NEARBY([A], 1), MOD(Id, 3) = 1 AND Id > 70)", lambda i: i - 1 if i > 72 else 0),
+    ("SELECT(SELECT(NEARBY([A], 1), MOD(Id, 3) = 0), Id < 140)", lambda i: i + 1 if i < 139 else 0),
+    ("SELECT(NEARBY([A], 1), MOD(Id, 3) = 1 AND Next.Id > 0)", lambda i: i - 1),
+    ("SELECT(NEARBY([A], 1), Id > SELF.Id)", lambda i: i + 1),
+    ("NEAREST(SELECT(NEARBY([A], 5), Id > SELF.Id), Id > 50)", lambda i: i + 1 if i > 50 else 0),
+])
+def test_many_takers_find_what_each_would_alone(hector, pool, expected):
+    path = hector.write("m.hm", crowd(f"ACTION Go WHEN MOD(Id, 3) = 2 TAKE It FROM {pool} {{ SET S = It.Id; }};"))
+    last = hector.rows("run", path, "--select", "*.S")[-1]
+    assert [float(last[f"P[{i}].S"]) for i in range(2, 151, 3)] == [expected(i) for i in range(2, 151, 3)]
+
+
 @pytest.mark.parametrize("members, words", [
     ("ACTION Go WHEN TRUE { SET S = Next.Id + 1; };", ["P[150]", "Next"]),
     ("ACTION Go WHEN TRUE { SET S = NORMAL(0, 99 - Id); };", ["P[100]", "NORMAL"]),
     ("ACTION Go WHEN TRUE { SET S = SQRT(99 - Id) > 1; };", ["P[100]", "SQRT"]),
+    ("ACTION Go WHEN TRUE TAKE It FROM SELECT(NEARBY([A], 10), SQRT(99 - Id)) { SET S = 1; };", ["P[90]", "SQRT"]),
+    ("ACTION Go WHEN TRUE TAKE It FROM NEARBY([A], 99 - Id) { SET S = 1; };", ["P[100]", "-1"]),
     ("RATE (S) R COUNT(SELECT(NEARBY([A], 10), SQRT(99 - Id)));", ["P[90]", "SQRT"]),
     ("RATE (S) R ANY(NEARBY([A], 10), SQRT(99 - Id));", ["P[90]", "SQRT"]),
 ])
