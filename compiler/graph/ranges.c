@@ -7,6 +7,8 @@
 
 // Rounds of widening, after which nothing is assumed of any latch.
 enum { MAX_ROUNDS = 4 };
+// Each takes bounds through one more PREVIOUS.
+enum { NARROWING_ROUNDS = 2 };
 
 static const Interval unknown = {-INFINITY, INFINITY, true};
 static const Interval any_finite = {-DBL_MAX, DBL_MAX, false};
@@ -305,6 +307,16 @@ static void propagate(IntervalAnalysis *ranges, const Ids *order) {
             ranges->of_variable[*id] = of_definitions(ranges, variables[*id]);
 }
 
+// Covers the latch's initial and next values.
+static Interval of_latch(const IntervalAnalysis *ranges, const Variable *latch) {
+    Interval initial = of_definitions(ranges, latch);
+    return latch->change ? either(initial, ranges->of_variable[latch->change->id]) : initial;
+}
+
+static bool is_wider(Interval a, Interval b) {
+    return a.low < b.low || a.high > b.high || (a.may_be_nan && !b.may_be_nan);
+}
+
 // Widens each latch to cover its initial and next values, or with `give_up` everything. Returns whether any grew.
 static bool widen_latches(IntervalAnalysis *ranges, bool give_up) {
     bool grown = false;
@@ -313,13 +325,25 @@ static bool widen_latches(IntervalAnalysis *ranges, bool give_up) {
         if (latch->kind != VAR_LATCH || latch->declared == N_STATE) continue;
 
         Interval *range = &ranges->of_variable[latch->id];
-        Interval wider = either(*range, give_up ? unknown : of_definitions(ranges, latch));
-        if (latch->change) wider = either(wider, ranges->of_variable[latch->change->id]);
-
-        grown |= wider.low < range->low || wider.high > range->high || wider.may_be_nan != range->may_be_nan;
+        Interval wider = either(*range, give_up ? unknown : of_latch(ranges, latch));
+        grown |= is_wider(wider, *range);
         *range = wider;
     }
     return grown;
+}
+
+// Once the ranges hold, a PREVIOUS is no wider than what goes into it. Returns whether any shrank.
+static bool narrow_latches(IntervalAnalysis *ranges) {
+    bool shrunk = false;
+    VEC_EACH (item, &ranges->model->variables) {
+        const Variable *latch = *item;
+        if (latch->kind != VAR_LATCH || latch->declared == N_STATE || latch->delay || !latch->change) continue;
+
+        Interval narrower = of_latch(ranges, latch);
+        shrunk |= is_wider(ranges->of_variable[latch->id], narrower);
+        ranges->of_variable[latch->id] = narrower;
+    }
+    return shrunk;
 }
 
 IntervalAnalysis ranges_find(const Model *model, const RewrittenTerms *rewritten, Arena *arena) {
@@ -342,6 +366,8 @@ IntervalAnalysis ranges_find(const Model *model, const RewrittenTerms *rewritten
 
     propagate(&ranges, &components.nodes);
     for (int round = 0; widen_latches(&ranges, round >= MAX_ROUNDS); round++) propagate(&ranges, &components.nodes);
+    for (int round = 0; round < NARROWING_ROUNDS && narrow_latches(&ranges); round++)
+        propagate(&ranges, &components.nodes);
 
     arena_free(&scratch);
     return ranges;

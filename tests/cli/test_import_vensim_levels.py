@@ -137,3 +137,12 @@ def test_changing_delays_match_a_list_of_what_is_on_its_way(run, seed):
         arriving = [value for _, due, value in sent if due == now]
         assert got["goods"][now] == (sum(arriving) if arriving else -1)
         assert got["news"][now] == max(each for each in sent if each[1] <= now)[2]
+
+
+def test_a_conveyor_is_as_long_as_its_changing_time_can_get(hector):
+    # A belt as long as the run would have 10,000 slats, each with several equations in sd.txt.
+    equations = ["flat((0,1),(1,1))", "out = DELAY CONVEYOR(10, 4 - STEP(2, 1), 0, flat, 40, 4)",
+                 "INITIAL TIME = 0", "FINAL TIME = 100000", "TIME STEP = 1"]
+    path = hector.write("m.mdl", "".join(f"{equation} ~~|\n" for equation in equations))
+    assert hector("compile", path, "-o", "-").stdout.count("\n") < 200
+    assert hector.rows("run", path, "--final")[0]["out"] == "10"

@@ -229,9 +229,7 @@ static Node *conveyor(Translation *translation, const ForeignFunction *function,
     Node *initial = translate(translation, call->kids[INITIAL]);
     Node *first = translate(translation, call->kids[FIRST_TRANSIT]);
 
-    // Nothing bounds a PREVIOUS, and a belt without a bound is as long as the run.
-    bool varies = translate_estimate(translation, transit).variability == KNOWN_VARYING;
-    transit = MAKE(translation, varies ? "PREVIOUS(a, b)" : "AfterFirstStep(a, b)", transit, first);
+    transit = MAKE(translation, "PREVIOUS(a, b)", transit, first);
     return MAKE(translation, function->pattern, input, transit, leak, initial, profile->kids[0], profile->kids[1]);
 }
 
