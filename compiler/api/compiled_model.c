@@ -211,6 +211,7 @@ static void lower(CompiledModel *compiled, bool final) {
         .final_only = final && !model->changeable,
         .stepping = model->changeable,
         .store_all = model->changeable,
+        .whole_columns = model->changeable,
         .reports_missing = true,
     };
     compiled->program = model_lower(model, &options);

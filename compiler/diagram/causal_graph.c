@@ -79,11 +79,11 @@ static bool add_nodes(CausalGraphBuilder *builder, bool states) {
         const Variable *variable = *item;
         if (!builder->component[variable->id] || variable_is_state(variable) != states) continue;
 
-        uint32_t rows = builder->model->tables.items[variable->table].rows;
-        if (causal->variable_of.count + rows > MAX_CAUSAL_GRAPH_SIZE) return false;
+        ValueNumbers nodes = number_values(builder->model, variable, (uint32_t)causal->variable_of.count);
+        if (causal->variable_of.count + nodes.rows.count > MAX_CAUSAL_GRAPH_SIZE) return false;
 
-        causal->first[variable->id] = (uint32_t)causal->variable_of.count;
-        for (uint32_t row = 0; row < rows; row++) VEC_PUSH(builder->arena, &causal->variable_of, variable->id);
+        causal->nodes[variable->id] = nodes;
+        for (uint32_t i = 0; i < nodes.rows.count; i++) VEC_PUSH(builder->arena, &causal->variable_of, variable->id);
     }
     return true;
 }
@@ -101,8 +101,10 @@ static void visit_values(CausalGraphBuilder *builder, const Variable *reader, ui
 
 static void list_flow_edge(void *context, uint32_t stock, uint32_t row) {
     CausalGraphBuilder *builder = context;
-    uint32_t *last = &builder->last_flow_edge[builder->causal->first[stock] + row];
+    uint32_t node = value_number(&builder->causal->nodes[stock], row);
+    if (node == NONE) return;
 
+    uint32_t *last = &builder->last_flow_edge[node];
     VEC_PUSH(builder->arena, &builder->flow_edges, (FlowEdge){builder->node, *last, builder->sign});
     *last = (uint32_t)builder->flow_edges.count;
 }
@@ -127,13 +129,14 @@ static void list_flow_edges(CausalGraphBuilder *builder, const Flow *flow, int e
     if (!flow->ends[end] || !builder->component[rate->id]) return;
 
     const Term *reach = read_whole_end(builder, flow->ends[end]);
-    uint32_t rows = builder->model->tables.items[rate->table].rows;
+    ValueNumbers nodes = builder->causal->nodes[rate->id];
     builder->sign = end == FLOW_TO ? POSITIVE : NEGATIVE;
 
-    for (uint32_t row = 0; row < rows && is_within_limit(builder); row++) {
-        if (!variable_definition(rate, row) || (flow->rows && !rows_contain(*flow->rows, row))) continue;
+    for (uint32_t i = 0; i < nodes.rows.count && is_within_limit(builder); i++) {
+        uint32_t row = rows_at(nodes.rows, i);
+        if (flow->rows && !rows_contain(*flow->rows, row)) continue;
 
-        builder->node = builder->causal->first[rate->id] + row;
+        builder->node = nodes.first + i;
         visit_values(builder, rate, row, reach, flow->ends[end]->id, list_flow_edge);
     }
 }
@@ -153,7 +156,8 @@ static void add_edge(CausalGraphBuilder *builder, uint32_t to, Sign sign) {
 
 static void add_read_edge(void *context, uint32_t variable, uint32_t row) {
     CausalGraphBuilder *builder = context;
-    add_edge(builder, builder->causal->first[variable] + row, builder->sign);
+    uint32_t node = value_number(&builder->causal->nodes[variable], row);
+    if (node != NONE) add_edge(builder, node, builder->sign);
 }
 
 // Adds the node's edges: to its rates, and to what its equation reads.
@@ -171,9 +175,9 @@ static void add_edges(CausalGraphBuilder *builder, uint32_t node) {
 
     // The last rows may be prototypes, which never live.
     const Variable *variable = model->variables.items[builder->causal->variable_of.items[node]];
-    uint32_t row = node - builder->causal->first[variable->id];
+    uint32_t row = row_numbered(&builder->causal->nodes[variable->id], node);
     Rows declared = rows_declared(model, variable->table, table_rows(model, variable->table));
-    if (row >= declared.count || !variable_definition(variable, row)) return;
+    if (row >= declared.count) return;
 
     influence_analysis_list(&builder->analysis, variable, row, &builder->influences);
     VEC_EACH (influence, &builder->influences) {
@@ -185,7 +189,7 @@ static void add_edges(CausalGraphBuilder *builder, uint32_t node) {
 }
 
 bool causal_graph_build(CausalGraph *causal, const Model *model, Arena *arena) {
-    *causal = (CausalGraph){.first = NEW_ARRAY(arena, uint32_t, model->variables.count)};
+    *causal = (CausalGraph){.nodes = NEW_ARRAY(arena, ValueNumbers, model->variables.count)};
     CausalGraphBuilder builder = {
         .model = model,
         .arena = arena,

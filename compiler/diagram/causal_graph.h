@@ -5,14 +5,15 @@
 
 #include "compiler/diagram/sign.h"
 #include "compiler/graph/order.h"
+#include "compiler/graph/value_numbers.h"
 
 enum { MAX_CAUSAL_GRAPH_SIZE = 30000000 }; // nodes, and likewise edges
 
 typedef struct {
     Digraph graph;
-    VEC(Sign) signs; // for each edge
-    Ids variable_of; // for each node
-    uint32_t *first; // for each variable, the node of its row 0
+    VEC(Sign) signs;     // for each edge
+    Ids variable_of;     // for each node
+    ValueNumbers *nodes; // for each variable
 } CausalGraph;
 
 // Returns false where the causal graph would be past its limit.

@@ -28,7 +28,7 @@ static void write_value(LoopListing *listing, uint32_t node) {
     const CausalGraph *causal = listing->causal;
     const Variable *variable = listing->model->variables.items[causal->variable_of.items[node]];
 
-    const char *name = model_value_name(listing->model, variable, node - causal->first[variable->id]);
+    const char *name = model_value_name(listing->model, variable, row_numbered(&causal->nodes[variable->id], node));
     text_add_printable(&listing->out, name, strlen(name));
 }
 

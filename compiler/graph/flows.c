@@ -93,6 +93,13 @@ const Term *term_sum(Arena *arena, const TermList *terms) {
     return difference(arena, terms, &(TermList){0});
 }
 
+void variable_define_rows(Model *model, Variable *variable, const Term *term, Rows rows) {
+    uint32_t definition = variable_add_definition(model, variable, term, NULL);
+    variable_assign(model, variable, definition, rows);
+    variable->definitions.items[definition].rows = rows;
+    if (definition > 0) variable->sole = NONE;
+}
+
 // `set` is a T_LINKED.
 static const Term *group_over(const Model *model, GroupOp op, const Term *set, const Term *body) {
     uint32_t table = relation_of(model, set)->to->table;
@@ -221,6 +228,11 @@ void connect_flows(Model *model) {
         collect_flow(model, flow, stocks);
     }
 
+    size_t first_of_stocks = model->variables.count;
     for (size_t id = 0; id < count; id++) connect_stock(model, model->variables.items[id], &stocks[id]);
+
+    // After an error, links may be missing.
+    for (size_t id = first_of_stocks; id < model->variables.count && !model->diagnostics->errors; id++)
+        split_sparse_sum(model, model->variables.items[id]);
     arena_free(&scratch);
 }

@@ -1,4 +1,4 @@
-// What flows.c, nonnegative.c and draining.c share while they connect rates to stocks.
+// What flows.c and the files beside it share while they connect rates to stocks.
 #ifndef HECTOR_FLOWS_H
 #define HECTOR_FLOWS_H
 
@@ -28,6 +28,9 @@ const Term *term_with_instances(Arena *arena, const Term *term, const Term *here
 // The sum of the terms, which is 0 for none.
 const Term *term_sum(Arena *arena, const TermList *terms);
 
+// Gives an equation to some rows that have none, once the definitions are settled.
+void variable_define_rows(Model *model, Variable *variable, const Term *term, Rows rows);
+
 // Whether the rate is declared NONNEGATIVE, or has only numbers from 0 up for equations.
 bool rate_cannot_be_negative(const Variable *rate);
 
@@ -53,5 +56,10 @@ void drain_limited(Model *model, Variable *stock, const Term *inflows);
 
 // Whether the rate's equation has `Stock / DT` in it, as in MIN(wanted, Stock / DT).
 bool rate_is_limited_by(const Variable *rate, const Variable *stock);
+
+// ---- sparse_sums.c
+
+// Where the variable's one equation adds up many flows of which each reaches few rows, gives each kind of row its own.
+void split_sparse_sum(Model *model, Variable *variable);
 
 #endif

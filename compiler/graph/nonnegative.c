@@ -21,14 +21,6 @@ static bool rate_drains(const Model *model, const Flow *flow) {
     return false;
 }
 
-// Gives some of a rate's rows their equation. Its other flows give the others theirs.
-static void define_rows(Model *model, Variable *rate, const Term *term, Rows rows) {
-    uint32_t definition = variable_add_definition(model, rate, term, NULL);
-    variable_assign(model, rate, definition, rows);
-    rate->definitions.items[definition].rows = rows;
-    if (definition > 0) rate->sole = NONE;
-}
-
 // Adds what the flow would take from the stock at this end, if nothing shrank it.
 static void add_demand(Model *model, const Flow *flow, int end, const Term *wanted, StockFlows *stocks) {
     Arena *arena = model->arena;
@@ -94,7 +86,7 @@ void shrink_flow(Model *model, Flow *flow, StockFlows *stocks) {
         amount = term_with_instances(model->arena, amount, &term_here, &term_here);
     }
 
-    define_rows(model, rate, amount, rows);
+    variable_define_rows(model, rate, amount, rows);
     rate->passes_nan = true;
     if (!has_short_flat_form(model, flow)) model->explicit_flows = true;
 }

@@ -159,7 +159,7 @@ static void add_column(CellNetwork *network, uint32_t id) {
     const Model *model = network->model;
     assert(id < network->columns.count);
     CellColumn *column = &network->columns.items[id];
-    if (column->first != NONE) return;
+    if (column->numbers.first != NONE) return;
 
     uint32_t present = present_variable(network, id);
     if (present != NONE && present != id) {
@@ -171,17 +171,19 @@ static void add_column(CellNetwork *network, uint32_t id) {
     uint32_t original = present;
     if (present == NONE) original = network->expanded.terms.originals.items[id - model->variables.count];
     const Variable *variable = model->variables.items[original];
-    uint32_t rows = model->tables.items[variable->table].rows;
-    if (!cells_have_room(network, rows)) return;
+    ValueNumbers cells = number_values(model, variable, network->cells.count);
+    if (!cells_have_room(network, cells.rows.count)) return;
 
-    column->first = network->cells.count;
+    column->numbers = cells;
     VEC_PUSH(network->arena, &network->copies,
-             (CellCopy){original, column->first, rows, .once = present == NONE || !variable->dynamic});
+             (CellCopy){original, cells, .once = present == NONE || !variable->dynamic});
 
-    VEC_RESERVE(network->arena, &network->cells, rows);
-    for (uint32_t row = 0; row < rows; row++)
+    VEC_RESERVE(network->arena, &network->cells, cells.rows.count);
+    for (uint32_t i = 0; i < cells.rows.count; i++) {
+        uint32_t row = rows_at(cells.rows, i);
         VEC_PUSH(network->arena, &network->cells,
                  (LoopCell){.kind = CELL_OUTSIDE, .table = variable->table, .row = row, .variable = variable});
+    }
 }
 
 // Reports that a variable on a loop has no fixed links to score, and returns false.
@@ -265,7 +267,8 @@ CellNetwork *cell_network_new(const Model *model, const Outputs *targets, const 
     open_evaluator(network);
 
     size_t readable = model->variables.count + network->expanded.terms.originals.count;
-    for (size_t i = 0; i < readable; i++) VEC_PUSH(arena, &network->columns, (CellColumn){.first = NONE});
+    for (size_t i = 0; i < readable; i++) VEC_PUSH(arena, &network->columns, (CellColumn){.numbers.first = NONE});
+    VEC_PUSH(arena, &network->cells, (LoopCell){.kind = CELL_OUTSIDE}); // ABSENT_CELL
 
     const bool *chosen = choose_variables(network, targets);
     VEC_EACH (variable, &model->variables)

@@ -3,10 +3,14 @@
 #ifndef HECTOR_LOOPS_CELLS_H
 #define HECTOR_LOOPS_CELLS_H
 
+#include "compiler/graph/value_numbers.h"
 #include "compiler/lower/lower.h"
 #include "runtime/engine/run.h"
 
 enum { MAX_LOOP_CELLS = 20000000 };
+
+// What is read in a row that lacks the variable. It is always 0.
+enum { ABSENT_CELL };
 
 // A group with more members is split into cells, and a hidden cell with more readers counts as a value of its own.
 enum { FEW_CELLS = 8 };
@@ -31,16 +35,15 @@ typedef struct {
 
 // Where the cells are of what a T_READ names: a variable, a snapshot, or a group that has been split.
 typedef struct {
-    uint32_t first;          // row 0's, or NONE where nothing reads it
-    const uint32_t *cell_of; // of a group: for each row from `first_row` on
-    uint32_t first_row;
+    ValueNumbers numbers;    // a variable's cells; they start at NONE where nothing reads it
+    const uint32_t *cell_of; // of a group: for each of those numbers
 } CellColumn;
 
 // Rows of a variable that are copied from the run.
 typedef struct {
     uint32_t variable;
-    uint32_t first, rows; // cells
-    bool once;            // at the start only
+    ValueNumbers cells;
+    bool once; // at the start only
 } CellCopy;
 
 typedef struct {
@@ -77,8 +80,10 @@ double cell_evaluate(CellNetwork *network, uint32_t id);
 
 static inline uint32_t cell_at(const CellNetwork *network, uint32_t variable, uint32_t row) {
     const CellColumn *column = &network->columns.items[variable];
-    if (column->cell_of) return column->cell_of[row - column->first_row];
-    return column->first + row;
+    uint32_t number = value_number(&column->numbers, row);
+
+    if (number == NONE) return ABSENT_CELL;
+    return column->cell_of ? column->cell_of[number] : number;
 }
 
 static inline bool cell_is_named(const LoopCell *cell) {

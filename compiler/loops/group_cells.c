@@ -91,7 +91,7 @@ static bool is_global(CellNetwork *network, const Term *group) {
     return true;
 }
 
-// For each of the site's rows, the first that has the same group.
+// For each of the site's rows, the place among them of the first that has the same group.
 static const uint32_t *find_sharers(const GroupSite *site, const Term *group) {
     CellNetwork *network = site->network;
     RowUse use = use_of_row(network, group);
@@ -100,22 +100,21 @@ static const uint32_t *find_sharers(const GroupSite *site, const Term *group) {
 
     for (uint32_t i = 0; i < site->rows.count; i++) {
         uint32_t row = rows_at(site->rows, i);
-        firsts[i] = row;
+        firsts[i] = i;
         if (use.whole || site->rows.count == 1) continue;
 
         uint32_t part = row_used_part(&network->expanded.library.shapes.items[use.shape], use, row);
-        firsts[i] = id_table_intern(network->arena, &by_used_part, part, row);
+        firsts[i] = id_table_intern(network->arena, &by_used_part, part, i);
     }
     return firsts;
 }
 
-// Makes a column for the site's rows, and returns it for the caller to fill in, from the first row on.
+// Makes a column for the site's rows, and returns it for the caller to fill in, with a cell for each.
 static uint32_t *add_column(const GroupSite *site) {
     Arena *arena = site->network->arena;
-    uint32_t first_row = rows_at(site->rows, 0);
-    uint32_t *cell_of = NEW_ARRAY(arena, uint32_t, rows_at(site->rows, site->rows.count - 1) - first_row + 1);
+    uint32_t *cell_of = NEW_ARRAY(arena, uint32_t, site->rows.count);
 
-    VEC_PUSH(arena, &site->network->columns, (CellColumn){.cell_of = cell_of, .first_row = first_row});
+    VEC_PUSH(arena, &site->network->columns, (CellColumn){.numbers.rows = site->rows, .cell_of = cell_of});
     return cell_of;
 }
 
@@ -131,15 +130,12 @@ static const Term *add_reduction(const GroupSite *site, const Term *group) {
 
     size_t members = 0;
     for (uint32_t i = 0; i < site->rows.count; i++)
-        if (sharers[i] == rows_at(site->rows, i)) members += count_candidates(site, group, sharers[i]);
+        if (sharers[i] == i) members += count_candidates(site, group, rows_at(site->rows, i));
     if (!cells_have_room(network, members)) return group;
 
-    uint32_t first_row = rows_at(site->rows, 0);
     uint32_t *cell_of = add_column(site);
-    for (uint32_t i = 0; i < site->rows.count; i++) {
-        uint32_t row = rows_at(site->rows, i);
-        cell_of[row - first_row] = sharers[i] == row ? add_tree(site, group, row) : cell_of[sharers[i] - first_row];
-    }
+    for (uint32_t i = 0; i < site->rows.count; i++)
+        cell_of[i] = sharers[i] == i ? add_tree(site, group, rows_at(site->rows, i)) : cell_of[sharers[i]];
     return read_last_column(site);
 }
 
@@ -194,7 +190,7 @@ static const Term *add_subtotal(const GroupSite *site, const Term *sum, uint32_t
     uint32_t *cell_of = add_column(site);
     for (uint32_t i = 0; i < site->rows.count; i++) {
         uint32_t row = rows_at(site->rows, i);
-        cell_of[row - rows_at(site->rows, 0)] = site->network->cells.count;
+        cell_of[i] = site->network->cells.count;
         add_cell(site->network, (LoopCell){.kind = CELL_HIDDEN, .table = site->table, .row = row, .term = subtotal});
     }
     return read_last_column(site);

@@ -71,8 +71,9 @@ static void copy_columns(const CellNetwork *network, StepFrame *frame, bool once
         if (copy->once != once || !network->run->columns[copy->variable]) continue;
 
         const double *column = run_cell(network->run, copy->variable, 0, 0);
-        double *cells = frame->values + copy->first;
-        for (uint32_t row = 0; row < copy->rows; row++) cells[row] = column[row];
+        double *cells = frame->values + copy->cells.first;
+        Rows rows = copy->cells.rows;
+        for (uint32_t i = 0; i < rows.count; i++) cells[i] = column[rows_at(rows, i)];
     }
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     bool store_all;  // every equation's values are kept, for diagnosis and explanation
     bool checks;     // the CHECKs are worked out. Otherwise they cost nothing and cannot fail the run, as in sd.txt.
 
+    bool whole_columns;   // the caller may read a variable in rows that lack it, so no columns share memory
     bool reports_missing; // an output that is NAN does not fail the run
 } LowerOptions;
 

@@ -21,7 +21,7 @@ static void declare_settings(const Lowering *lowering) {
     module->has_agents = model->agents != NULL;
     module->rows_move = model_has_actions(model);
     module->may_reroll = !model->agents && !options->ensemble && !options->store_all;
-    module->may_overlay = !model->agents && !options->store_all && !options->watched.count;
+    module->may_overlay = !model->agents && !options->whole_columns && !options->watched.count;
 
     bool saves_each_step = !options->final_only && module->clock.save_every == 1;
     module->observes_each_step = !options->stepping && (saves_each_step || model->until || module->rows_move);

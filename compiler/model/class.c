@@ -31,9 +31,13 @@ static void list_members(Arena *arena, const Class *class, bool added, Variables
         if (variable_is_visible(*member)) VEC_PUSH(arena, members, *member);
 }
 
-void class_list_members(Arena *arena, const Class *class, Variables *members) {
+void class_list_declared(Arena *arena, const Class *class, Variables *members) {
     members->count = 0;
     list_members(arena, class, false, members);
+}
+
+void class_list_members(Arena *arena, const Class *class, Variables *members) {
+    class_list_declared(arena, class, members);
     list_members(arena, class, true, members);
 }
 

@@ -164,5 +164,7 @@ Relation *class_relation(const Class *class, const Name *name);
 
 // The visible members that an instance of the class may have: its base's, its own, then what scenarios add.
 void class_list_members(Arena *arena, const Class *class, Variables *members);
+// The same, without what scenarios add.
+void class_list_declared(Arena *arena, const Class *class, Variables *members);
 
 #endif

@@ -147,6 +147,16 @@ static void store_derivative(const Integration *integration) {
              (StockDerivative){integration->id, derivative, stock->drains, stock->nonnegative});
 }
 
+// The rows of all the array's equations.
+static Rows assigned_rows(IrModule *module, const IrArray *array) {
+    if (array->equation_count == 1) return array->equations->rows;
+
+    Ids rows = {0};
+    for (uint32_t row = 0; row < module->spaces.items[array->space].rows; row++)
+        if (ir_equation_at(array, row)) VEC_PUSH(module->program_arena, &rows, row);
+    return rows_of(rows.items, rows.count);
+}
+
 void pass_integrate(IrModule *module) {
     assert(module->form == IR_EQUATIONS);
     Method method = module->clock.method;
@@ -157,9 +167,8 @@ void pass_integrate(IrModule *module) {
 
         const IrArray *change = ir_array(module, state->change);
         if (!change->equation_count) continue;
-        assert(change->equation_count == 1);
 
-        Integration integration = {module, id, state, change->equations->rows};
+        Integration integration = {module, id, state, assigned_rows(module, change)};
         if (state->timing == IR_LATCH) {
             add_copy(&integration, id, IN(method_has_stages(method) ? ENTRY_LAST : ENTRY_STEP), state->change);
         } else if (method_is_adaptive(method)) {

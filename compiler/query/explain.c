@@ -16,7 +16,7 @@ typedef struct {
     ConstEvaluator *const_eval;
     ValueRef subject;
     uint32_t *wanted; // for each variable
-    uint8_t **seen;   // for each variable and row
+    RowIndex **seen;  // for each variable
     ValueRefs *found;
 
     ValueRefs waiting; // the subject's hidden variables, whose inputs are its own
@@ -25,18 +25,18 @@ typedef struct {
 
 // Returns whether the value is new.
 static bool mark_seen(UseSearch *search, ValueRef value) {
-    uint8_t **rows = &search->seen[value.variable->id];
-    if (!*rows) *rows = NEW_ARRAY(&search->scratch, uint8_t, search->model->tables.items[value.variable->table].rows);
+    RowIndex **rows = &search->seen[value.variable->id];
+    if (!*rows) *rows = row_index_empty(&search->scratch, table_rows(search->model, value.variable->table).count);
 
-    bool is_new = !(*rows)[value.row];
-    (*rows)[value.row] = true;
+    bool is_new = row_index_get(*rows, value.row) == NONE;
+    row_index_set(&search->scratch, *rows, value.row, true);
     return is_new;
 }
 
 static UseSearch search_open(const Model *model, ValueRef subject, ValueRefs *found) {
     UseSearch search = {.model = model, .scratch = arena_scratch(model->arena), .subject = subject, .found = found};
     search.wanted = NEW_ARRAY(&search.scratch, uint32_t, model->variables.count);
-    search.seen = NEW_ARRAY(&search.scratch, uint8_t *, model->variables.count);
+    search.seen = NEW_ARRAY(&search.scratch, RowIndex *, model->variables.count);
     search.const_eval = const_eval_new(model, model->arena);
     mark_seen(&search, subject);
     return search;
@@ -47,6 +47,9 @@ static void add_named(UseSearch *search, ValueRef value) {
     const Variable *member = variable_member(value.variable);
     if (!member->node || member->table != value.variable->table) return;
     if (!row_is_declared(search->model, member->table, value.row)) return;
+
+    // A stock adds up the rates of all subclasses and scenarios, but only those that an instance has are its inputs.
+    if (member->declared == N_RATE && !variable_definition(member, value.row)) return;
 
     ValueRef named = {member, value.row};
     bool is_new = mark_seen(search, named);

@@ -253,6 +253,7 @@ static void find_source(const Model *model, Arena *scratch, const Run *failed, u
     LowerOptions options = {.arena = scratch,
                             .stepping = true,
                             .store_all = true,
+                            .whole_columns = true,
                             .checks = failed->program->has_checks,
                             .reports_missing = failed->program->reports_missing};
     BadOutputs bad_outputs =

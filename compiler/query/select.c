@@ -4,6 +4,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "compiler/model/row_variables.h"
 #include "compiler/model/shaped_tables.h"
 
 enum {
@@ -24,7 +25,7 @@ typedef struct {
     Arena scratch;
     Outputs *outputs;
 
-    uint8_t **taken; // for each variable and row, where several patterns could repeat one
+    RowIndex **taken; // for each variable, its chosen rows, where several patterns could repeat one
 
     const char *pattern; // folded; NULL for everything but properties
     size_t prefix;       // where its first `*` is
@@ -33,15 +34,15 @@ typedef struct {
 
     Text name;  // room for a folded name
     Ids chosen; // the variables of the row at hand
-    const Class *listed;
-    Variables members; // of the class that is listed
-    Map rows;          // a folded name to its NamedRow
+    MemberLister members;
+    Map rows; // a folded name to its NamedRow
 } Selection;
 
 // The selection must not move afterwards, and the caller frees its `scratch`.
 static void selection_open(Selection *selection, const Model *model, Outputs *outputs) {
     *selection = (Selection){.model = model, .scratch = arena_scratch(model->arena), .outputs = outputs};
     selection->name.arena = &selection->scratch;
+    selection->members = member_lister_new(model, &selection->scratch);
 }
 
 void select_split(Arena *arena, const char *option, Strings *patterns, Strings *columns) {
@@ -82,11 +83,10 @@ static void choose(Selection *selection, const Variable *variable, uint32_t row)
     selection->matches++;
 
     if (selection->taken) {
-        uint8_t **taken = &selection->taken[variable->id];
-        if (!*taken)
-            *taken = NEW_ARRAY(&selection->scratch, uint8_t, table_rows(selection->model, variable->table).count);
-        if ((*taken)[row]) return;
-        (*taken)[row] = true;
+        RowIndex **taken = &selection->taken[variable->id];
+        if (!*taken) *taken = row_index_empty(&selection->scratch, table_rows(selection->model, variable->table).count);
+        if (row_index_get(*taken, row) != NONE) return;
+        row_index_set(&selection->scratch, *taken, row, true);
     }
     VEC_PUSH(&selection->scratch, &selection->chosen, variable->id);
 }
@@ -213,20 +213,18 @@ static void select_row(Selection *selection, const Instance *instance, const Var
     add_row(selection, row);
 }
 
-static const Variables *members_of(Selection *selection, const Class *class) {
-    if (class != selection->listed) class_list_members(&selection->scratch, class, &selection->members);
-    selection->listed = class;
-    return &selection->members;
+static void select_members(Selection *selection, const Instance *instance, uint32_t row) {
+    const Class *class = instance ? instance->class : selection->model->globals;
+    select_row(selection, instance, members_of_row(&selection->members, class, row), row);
 }
 
 static void select_instance(Selection *selection, const Instance *instance) {
-    for (uint32_t i = 0; i < instance->count; i++)
-        select_row(selection, instance, members_of(selection, instance->class), instance->first + i);
+    for (uint32_t i = 0; i < instance->count; i++) select_members(selection, instance, instance->first + i);
 }
 
 static void select_pattern(Selection *selection) {
     const Model *model = selection->model;
-    select_row(selection, NULL, members_of(selection, model->globals), 0);
+    select_members(selection, NULL, 0);
     VEC_EACH (instance, &model->instances) {
         const Name *key = (*instance)->name->key;
         if (!selection->pattern || may_start_with(selection, key->text, key->size))
@@ -245,7 +243,7 @@ static void index_rows(Selection *selection) {
 
 // Tries the pattern on a row, which counts from 0 here, and on its parts.
 static void select_with_parts(Selection *selection, const Instance *instance, uint32_t index) {
-    select_row(selection, instance, members_of(selection, instance->class), instance->first + index);
+    select_members(selection, instance, instance->first + index);
     VEC_EACH (part, &instance->parts) select_with_parts(selection, *part, index);
 }
 
@@ -360,7 +358,7 @@ static size_t rejoin(const Model *model, const char *const *parts, size_t count,
 bool select_values(const Model *model, const Strings *patterns, Outputs *outputs) {
     Selection selection;
     selection_open(&selection, model, outputs);
-    if (patterns->count > 1) selection.taken = NEW_ARRAY(&selection.scratch, uint8_t *, model->variables.count);
+    if (patterns->count > 1) selection.taken = NEW_ARRAY(&selection.scratch, RowIndex *, model->variables.count);
     if (!patterns->count) select_pattern(&selection);
 
     bool may_be_split = patterns->count > 1 && has_name_with_comma(model);

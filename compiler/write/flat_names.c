@@ -98,31 +98,34 @@ const char *flat_name_beside(Flattener *flat, const Variable *variable, uint32_t
     return take_wanted(flat);
 }
 
-// Returns where the name is kept, which holds NULL until there is one.
-static const char **name_slot(Flattener *flat, const Variable *variable, uint32_t row) {
-    if (!flat->names[variable->id]) {
-        uint32_t rows = flat->model->tables.items[variable->table].rows;
-        flat->names[variable->id] = NEW_ARRAY(flat->arena, const char *, rows);
-    }
-    return &flat->names[variable->id][row];
+static void keep_name(Flattener *flat, const Variable *variable, uint32_t row, const char *name) {
+    RowIndex **places = &flat->name_places[variable->id];
+    if (!*places) *places = row_index_empty(flat->arena, table_rows(flat->model, variable->table).count);
+
+    row_index_set(flat->arena, *places, row, (uint32_t)flat->names.count);
+    VEC_PUSH(flat->arena, &flat->names, name);
 }
 
 const char *flat_name(Flattener *flat, const Variable *variable, uint32_t row) {
-    const char **name = name_slot(flat, variable, row);
-    if (*name) return *name;
+    const RowIndex *places = flat->name_places[variable->id];
+    uint32_t place = places ? row_index_get(places, row) : NONE;
+    if (place != NONE) return flat->names.items[place];
 
     want_value(flat, variable, row);
-    *name = take_wanted(flat);
+    const char *name = take_wanted(flat);
+    keep_name(flat, variable, row, name);
 
     // The walk comes to the visible ones by itself.
     if (!variable_is_visible(variable))
         VEC_PUSH(flat->arena, &flat->pending, (PendingVariable){.variable = variable, .here = row});
-    return *name;
+    return name;
 }
 
 // Names those members whose names are free. The others get a suffix when they are first asked for.
-static void name_row(Flattener *flat, const Variables *members, uint32_t owner) {
+static void name_row(Flattener *flat, const Class *class, uint32_t owner) {
     Text *wanted = &flat->wanted_name;
+    const Variables *members = members_of_row(&flat->members, class, owner);
+
     VEC_EACH (member, members) {
         Rows rows = rows_of_instance(flat->model, (*member)->table, owner);
         for (uint32_t row = rows.first; row < rows.first + rows.count; row++) {
@@ -130,7 +133,7 @@ static void name_row(Flattener *flat, const Variables *members, uint32_t owner) 
 
             want_value(flat, *member, row);
             bool was_free = unique_names_add(&flat->used_names, wanted->items, wanted->count);
-            if (was_free) *name_slot(flat, *member, row) = flat_spell(flat, text_string(wanted));
+            if (was_free) keep_name(flat, *member, row, flat_spell(flat, text_string(wanted)));
         }
     }
 }
@@ -143,14 +146,10 @@ void flat_name_members(Flattener *flat) {
     flat_new_name(flat, "SINK");
     flat_new_name(flat, "SINKER");
 
-    Variables members = {0};
-    class_list_members(flat->arena, model->globals, &members);
-    name_row(flat, &members, 0);
-
+    name_row(flat, model->globals, 0);
     VEC_EACH (item, &model->instances) {
         const Instance *instance = *item;
-        class_list_members(flat->arena, instance->class, &members);
-        for (uint32_t i = 0; i < instance->count; i++) name_row(flat, &members, instance->first + i);
+        for (uint32_t i = 0; i < instance->count; i++) name_row(flat, instance->class, instance->first + i);
     }
 }
 

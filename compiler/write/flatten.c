@@ -160,7 +160,7 @@ static void declare_pending(Flattener *flat) {
     flat->pending_curves.count = 0;
 }
 
-static void declare_row(Flattener *flat, const Variables *members, const Variables *hidden_rates, uint32_t row) {
+static void declare_row(Flattener *flat, const Variables *members, uint32_t table, uint32_t row) {
     VEC_EACH (member, members) {
         Rows rows = rows_of_instance(flat->model, (*member)->table, row);
         for (uint32_t own = rows.first; own < rows.first + rows.count; own++) {
@@ -170,7 +170,9 @@ static void declare_row(Flattener *flat, const Variables *members, const Variabl
     }
 
     // Nothing reads these by name, so nothing else would queue them.
-    VEC_EACH (rate, hidden_rates) {
+    flat->row_rates.count = 0;
+    row_variables_append(&flat->hidden_rates, table, (Rows){row, 1, NULL}, &flat->row_rates);
+    VEC_EACH (rate, &flat->row_rates) {
         Rows rows = rows_of_instance(flat->model, (*rate)->table, row);
         for (uint32_t own = rows.first; own < rows.first + rows.count; own++)
             if (variable_definition(*rate, own)) flat_name(flat, *rate, own);
@@ -186,18 +188,12 @@ static const Flow **index_flows(const Model *model, Arena *arena) {
     return flows;
 }
 
-// Returns, for each table, the rates inside its calls with state.
-static const Variables *list_hidden_rates(const Flattener *flat) {
-    const Model *model = flat->model;
-    Arena *arena = flat->arena;
-    Variables *rates = NEW_ARRAY(arena, Variables, model->tables.count);
-    VEC_EACH (flow, &model->flows) {
+static void index_hidden_rates(Flattener *flat) {
+    VEC_EACH (flow, &flat->model->flows) {
         Variable *rate = flow->rate;
         if (flat_is_within_kept_call(flat, rate)) continue;
-        if (rate->parent && rate->parent->declared != N_CHECK)
-            VEC_PUSH(arena, &rates[table_of_owners(model, rate->table)], rate);
+        if (rate->parent && rate->parent->declared != N_CHECK) row_variables_add(&flat->hidden_rates, rate);
     }
-    return rates;
 }
 
 // Returns false if the format wants no more.
@@ -218,7 +214,7 @@ static void begin(Flattener *flat) {
     if (flat->format->begin) flat->format->begin(flat->format->context, until);
 }
 
-static bool declare_globals(Flattener *flat, const Variables *hidden_rates) {
+static bool declare_globals(Flattener *flat) {
     const Model *model = flat->model;
     Variables members = {0};
     class_list_members(flat->arena, model->globals, &members);
@@ -231,19 +227,18 @@ static bool declare_globals(Flattener *flat, const Variables *hidden_rates) {
 
     bool any = members.count || flat->pending_curves.count;
     if (any && !open_section(flat, FLAT_GLOBALS, NULL, 0)) return false;
-    declare_row(flat, &members, &hidden_rates[GLOBAL_TABLE], 0);
+    declare_row(flat, &members, GLOBAL_TABLE, 0);
     return true;
 }
 
-static bool declare_instances(Flattener *flat, const Variables *hidden_rates) {
-    Variables members = {0};
+static bool declare_instances(Flattener *flat) {
     VEC_EACH (item, &flat->model->instances) {
         const Instance *instance = *item;
-        class_list_members(flat->arena, instance->class, &members);
-
         for (uint32_t row = instance->first; row < instance->first + instance->count; row++) {
             if (!open_section(flat, FLAT_INSTANCE, instance, row)) return false;
-            declare_row(flat, &members, &hidden_rates[instance->class->table], row);
+
+            const Variables *members = members_of_row(&flat->members, instance->class, row);
+            declare_row(flat, members, instance->class->table, row);
         }
     }
     return true;
@@ -254,9 +249,9 @@ static bool walk(Flattener *flat) {
     flat->function_names = flat_name_functions(flat);
     begin(flat);
 
-    const Variables *hidden_rates = list_hidden_rates(flat);
-    if (!declare_globals(flat, hidden_rates)) return false;
-    if (!declare_instances(flat, hidden_rates)) return false;
+    index_hidden_rates(flat);
+    if (!declare_globals(flat)) return false;
+    if (!declare_instances(flat)) return false;
 
     if (flat->model->function_bodies.count && !open_section(flat, FLAT_FUNCTIONS, NULL, 0)) return false;
     flat_declare_functions(flat);
@@ -277,8 +272,10 @@ bool flatten(const Model *model, Arena *arena, const FlatFormat *format) {
         .explicit_flows = format->explicit_flows || model->explicit_flows,
         .start_equations = format->start_equations && flat_keeps_start_equations(model),
         .flows = index_flows(model, arena),
+        .members = member_lister_new(model, arena),
+        .hidden_rates = row_variables_new(model, arena),
         .used_names.arena = arena,
-        .names = NEW_ARRAY(arena, const char **, model->variables.count),
+        .name_places = NEW_ARRAY(arena, RowIndex *, model->variables.count),
         .curve_names = NEW_ARRAY(arena, const char *, model->curve_names.count),
         .wanted_name.arena = arena,
         .spelt_name.arena = arena,

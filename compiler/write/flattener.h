@@ -4,6 +4,7 @@
 #define HECTOR_FLATTENER_H
 
 #include "compiler/graph/const_eval.h"
+#include "compiler/model/row_variables.h"
 #include "compiler/model/shaped_tables.h"
 #include "compiler/write/flat.h"
 #include "compiler/write/unique_names.h"
@@ -38,9 +39,13 @@ typedef struct {
     bool explicit_flows;
     bool start_equations;
     const Flow **flows; // for each variable that is a rate, its first
+    MemberLister members;
+    RowVariables hidden_rates; // those inside calls with state
+    Variables row_rates;       // room for one instance's
 
     UniqueNames used_names;
-    const char ***names; // for each variable and row
+    Strings names;          // of values
+    RowIndex **name_places; // for each variable, where in those its rows' names are; or NULL
     const char **curve_names, **function_names;
     Text wanted_name, spelt_name; // room for making one
     Map shared_groups;            // to the names of their PROCs

@@ -3,6 +3,7 @@
 
 #include "compiler/check/scope.h"
 #include "compiler/graph/graph.h"
+#include "compiler/model/row_variables.h"
 #include "compiler/model/shaped_tables.h"
 #include "compiler/write/write.h"
 
@@ -11,9 +12,11 @@ typedef struct {
     ConstEvaluator *const_eval;
     Arena scratch;
     Text out;
-    Text name;         // room for a row's
-    Variables members; // room for a class's
-    Map relations;     // a class to its Relations
+    Text name;           // room for a row's
+    Variables variables; // room for a list
+    MemberLister members;
+    Map relations;            // a class to its Relations
+    RowVariables activations; // the `active` of each connection
 } GraphWriter;
 
 typedef VEC(Relation *) Relations;
@@ -94,10 +97,10 @@ static void write_member(GraphWriter *writer, const Class *class, const Variable
 }
 
 static void write_members(GraphWriter *writer, const char *key, const Class *class) {
-    class_list_members(&writer->scratch, class, &writer->members);
+    class_list_members(&writer->scratch, class, &writer->variables);
 
     json_open_array(&writer->out, key);
-    VEC_EACH (member, &writer->members) write_member(writer, class, *member);
+    VEC_EACH (member, &writer->variables) write_member(writer, class, *member);
     json_close_array(&writer->out);
 }
 
@@ -159,10 +162,10 @@ static void write_metamodel(GraphWriter *writer) {
 
 // Writes a row's properties and initial values.
 static void write_values(GraphWriter *writer, const Class *class, uint32_t row) {
-    class_list_members(&writer->scratch, class, &writer->members);
+    const Variables *members = members_of_row(&writer->members, class, row);
 
     json_open_object(&writer->out, "values");
-    VEC_EACH (item, &writer->members) {
+    VEC_EACH (item, members) {
         const Variable *member = *item;
         if (!variable_is_start_only(member)) continue;
 
@@ -211,9 +214,12 @@ static void write_links(GraphWriter *writer, const Class *class, uint32_t row) {
 
 // Writes the connections that are active on the row, as `Scenario.Connection`.
 static void write_scenarios(GraphWriter *writer, const Class *class, uint32_t row) {
+    writer->variables.count = 0;
+    row_variables_append(&writer->activations, class->table, (Rows){row, 1, NULL}, &writer->variables);
+
     json_open_array(&writer->out, "scenarios");
-    VEC_EACH (item, &writer->model->connections) {
-        const Connection *connection = *item;
+    VEC_EACH (active, &writer->variables) {
+        const Connection *connection = (*active)->made_for;
         if (!class_is(class, connection->class) || !connection_is_active(connection, row)) continue;
 
         json_write_string(&writer->out, NULL, connection_title(writer->name.arena, connection));
@@ -299,6 +305,9 @@ bool write_json(const Model *model, Sink sink) {
         .name.arena = &writer.scratch,
     };
     writer.const_eval = const_eval_new(model, &writer.scratch);
+    writer.members = member_lister_new(model, &writer.scratch);
+    writer.activations = row_variables_new(model, &writer.scratch);
+    VEC_EACH (connection, &model->connections) row_variables_add(&writer.activations, (*connection)->active);
 
     bool written = write_document(&writer, sink);
     arena_free(&writer.scratch);

@@ -21,6 +21,7 @@ CALLS = {
     "check": "",
     "compile": "-o -",
     "compile --to xmile": "",
+    "compile --to mdl": "",
     "compile --to json": "",
     "run": ONE,
     "run --format html": ONE,

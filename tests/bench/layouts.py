@@ -75,6 +75,12 @@ def inheritance(n: int) -> Files:
     return subclasses(n, lambda i: f"C{i - 1}" if i else "Tank")
 
 
+def subclass_stocks(n: int) -> Files:
+    kinds = lines(f"CLASS C{i} EXTENDS Tank {{ STOCK S{i} {i + 1}; RATE (S{i}, Level) R{i} Gain * SMOOTH(S{i}, 3); }};"
+                  for i in range(n))
+    return model(TANK + kinds, lines(f"U{i} = NEW C{i} LINK Next U{(i + 1) % n};" for i in range(n)))
+
+
 def equation_chain(n: int) -> Files:
     links = lines(f"PROC P{i + 1} 0.999 * P{i} + {i % 5} * Gain;" for i in range(n))
     line = f"CLASS Line {{\nSTOCK P0 1;\n{links}RATE (P0) Back -P{n} / {n};\n}};\n"
@@ -109,6 +115,15 @@ def scenarios(n: int) -> Files:
     return model(TANK, tanks, after=lines(
         f"SCENARIO S{i} M {{ CONNECTION On Tank {{ PROPERTY K{i} 1.1; AFFECT Spill Spill * K{i}; }};\n"
         f"CONNECTION Also Tank {{ AFFECT Head Head + {i / n}; }}; }};" for i in range(n)))
+
+
+def scenario_stocks(n: int) -> Files:
+    tanks = lines(f"T{i} = NEW Tank LINK Next T{(i + 1) % n}; ACTIVATE S{i}.On; ACTIVATE S{(i + n // 2) % n}.On;"
+                  for i in range(n))
+    return model(TANK, tanks, after=lines(
+        f"SCENARIO S{i} M {{ CONNECTION On Tank {{\n"
+        f"STOCK K{i} 1; RATE (K{i}, Level) R{i} Gain * SMOOTH(K{i}, 3); }}; }};"
+        for i in range(n)))
 
 
 def checks(n: int) -> Files:
@@ -220,5 +235,6 @@ LAYOUTS: dict[Callable[[int], Files], int] = {
     written: 2000, array: 2000, table: 2000, own_equations: 500, classes: 300, subclasses: 300, inheritance: 20,
     equation_chain: 500, instance_chain: 2000, hub: 2000, variants: 100, scenarios: 200, checks: 1000, units: 500,
     stateful: 500, functions: 500, flat_file: 2000, tangle: 1000, drains: 1000, series: 1000, contacts: 100,
+    subclass_stocks: 200, scenario_stocks: 200,
     agents: 2000, sized_by_input: 2000, long_run: 10_000, vensim_array: 2000, vensim_scalars: 2000, xmile: 2000,
 }

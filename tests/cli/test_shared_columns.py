@@ -1,5 +1,7 @@
 """Subclasses and scenarios, each of which has only some rows of its table, and whose columns share memory."""
 
+import json
+
 import pytest
 from command import rows_of
 from test_limits import capped
@@ -67,3 +69,79 @@ def test_a_rate_is_nothing_in_the_rows_that_lack_it(hector):
 def test_the_stock_that_is_not_finite_is_named(hector):
     text = alternating(5, 3, 9).replace("R4 Pace * 3;", "R4 1e308;").replace("+ S4 ", "")
     assert "U0_3[1].S4" in hector("run", hector.write("m.hm", text), "--select", "Total", status=1).stderr
+
+
+def feeders(count, level="STOCK Level 0;", settings=""):
+    """Kind k brings k a step to its own tank, and k + 1 to the next, from a stock that is part of a loop."""
+    kinds = "".join(f"CLASS C{k} EXTENDS Tank {{ STOCK S{k} 1; RATE (S{k}) Grow{k} SMOOTH(S{k}, 2) / 9;"
+                    f"RATE (Level) Own{k} {k}; RATE (Next.Level) Give{k} {k + 1}; }};\n" for k in range(count))
+    tanks = "".join(f"T{k} = NEW C{k} LINK Next T{(k + 1) % count};\n" for k in range(count))
+    return (f"MODEL M {{ CLASS Tank {{ {level} }}; RELATION Next Tank, Tank;\n{kinds} }};\n"
+            f"DEFINE D M {{ SPEC STOP 2; {settings}\n{tanks} }};")
+
+
+@pytest.mark.parametrize("method", ["EULER", "RK4", "ADAPTIVE"])
+@pytest.mark.parametrize("level, drained", [
+    ("STOCK Level 0;", 0), ("NONNEGATIVE STOCK Level 9; RATE (Level, SINK) Drain 1;", 7)])
+def test_a_stock_adds_up_the_rates_of_its_own_kind(hector, method, level, drained):
+    last = hector.rows("run", hector.write("m.hm", feeders(80, level, f"SPEC METHOD {method};")))[-1]
+    expected = [drained + 2 * (k + (k or 80)) for k in range(80)]
+    assert [float(last[f"T{k}.Level"]) for k in range(80)] == pytest.approx(expected)
+
+
+def test_a_large_gather_keeps_its_grouping_among_rare_rates(hector):
+    """In order, 2^53 would swallow all the ones after it. The engine's running sums keep most."""
+    def level(kinds):
+        classes = "".join(f"CLASS C{k} EXTENDS Tank {{ RATE (Level) Own{k} 0; }};" for k in range(kinds))
+        tanks = "".join(f"T{k} = NEW C{k % kinds}\n" for k in range(40))
+        rows = hector.rows("run", hector.write("m.hm", f"""
+            MODEL M {{ CLASS Tank {{ STOCK Level 0; }}; {classes}
+                       CLASS Pipe {{ RATE (Into.Level) Pour IF(Size > 1, 2 ^ 53, 1); PROPERTY Size 1; }};
+                       RELATION Into Pipe, Tank; }};
+            DEFINE D M {{ SPEC STOP 1; {tanks} P = NEW Pipe[32] LINK Into T0; SET P[1].Size = 2; }};"""))
+        return float(rows[-1]["T0.Level"])
+
+    assert level(40) == level(2) > 2 ** 53
+
+
+def test_rare_outflows_run_a_stock_dry(hector):
+    scenarios = "".join(f"SCENARIO S{k} M {{ CONNECTION On Tank {{ RATE (Level, SINK) Out{k} {k}; }}; }};\n"
+                        for k in range(70))
+    tanks = "".join(f"T{k} = NEW Tank ACTIVATE S{k}.On; ACTIVATE S{(k + 1) % 70}.On;\n" for k in range(70))
+    last = hector.rows("run", hector.write("m.hm", f"""
+        MODEL M {{ CLASS Tank {{ NONNEGATIVE STOCK Level 100; }}; }}; {scenarios}
+        DEFINE D M {{ SPEC STOP 1; {tanks} Idle = NEW Tank[2] }};"""))[-1]
+    assert [float(last[f"T{k}.Level"]) for k in range(70)] == [max(0, 100 - k - (k + 1) % 70) for k in range(70)]
+    assert last["Idle[2].Level"] == "100"
+
+
+@pytest.mark.parametrize("call, line", [
+    (["run", "--select", "T9.Level,T8.Level", "--threads", 1], "2,36,32"),
+    (["compile", "-o", "-"], "T1499_Give1499"),
+    (["loops", "--threads", 1], "3000 feedback loops are active"),
+    (["explain", "T9.Level", "--at", 2], "T9.Level is 36"),
+    (["graph", "--loops"], "T0.Grow0"),
+])
+def test_each_kind_costs_only_its_own_rows(hector, call, line):
+    # Work for each pair of a kind and a tank would take from 500 MB to 5 GB.
+    done = hector(call[0], hector.write("m.hm", feeders(1500)), *call[1:], preexec_fn=capped(10, 200))
+    assert line in done.stdout
+
+
+def test_a_rate_that_an_instance_lacks_is_no_input(hector):
+    inputs = hector("explain", hector.write("m.hm", feeders(3)), "T1.Level").stdout.split("Inputs")[1].split()
+    assert {word for word in inputs if "Own" in word or "Give" in word} == {"T1.Own1", "T0.Give0"}
+
+
+def test_an_instance_lists_what_its_own_scenarios_add(hector):
+    scenarios = "".join(f"SCENARIO S{k} M {{ CONNECTION On {'Big' if k % 2 else 'Tank'} "
+                        f"{{ STOCK K{k}[Side] {k}; }}; }};" for k in range(20))
+    path = hector.write("m.hm", f"""
+        MODEL M {{ DIMENSION Side 1 TO 2; CLASS Tank {{ STOCK Level 0; }}; CLASS Big EXTENDS Tank {{ }}; }}; {scenarios}
+        DEFINE D M {{ SPEC STOP 1; A = NEW Big ACTIVATE S18.On; ACTIVATE S3.On; B = NEW Tank }};""")
+    members = ["Level", "K18[1]", "K18[2]", "K3[1]", "K3[2]"]
+    assert list(hector.rows("run", path)[0]) == ["time", *(f"A.{member}" for member in members), "B.Level"]
+
+    first, second = json.loads(hector("compile", path, "--to", "json").stdout)["instances"]
+    assert (list(first["values"]), first["scenarios"]) == (members, ["S3.On", "S18.On"])
+    assert (list(second["values"]), second["scenarios"]) == (["Level"], [])

@@ -1,5 +1,6 @@
 // What the page's picker offers: the instances, and the members of each with their units and documentation.
 #include "compiler/layout/notes.h"
+#include "compiler/model/row_variables.h"
 #include "compiler/model/shaped_tables.h"
 #include "compiler/query/agent_selection.h"
 #include "runtime/base/json.h"
@@ -34,11 +35,13 @@ typedef struct {
 typedef VEC(OfferedMember) OfferedMembers;
 
 // Adds the members that some row of the instance has, and then those of its parts; the globals for NULL.
-static void list_offered(const Model *model, Arena *arena, const Instance *instance, OfferedMembers *offered) {
-    Variables all = {0};
-    class_list_members(arena, instance ? instance->class : model->globals, &all);
+static void list_offered(const Model *model, Arena *arena, MemberLister *lister, const Instance *instance,
+                         OfferedMembers *offered) {
+    const Class *class = instance ? instance->class : model->globals;
+    Rows rows = instance ? (Rows){instance->first, instance->count, NULL} : class->rows;
+    const Variables *members = members_of_rows(lister, class, rows);
 
-    VEC_EACH (member, &all) {
+    VEC_EACH (member, members) {
         if (offered->count == MOST_MEMBERS || !has_member(instance, *member)) continue;
 
         Text path = {.arena = arena};
@@ -49,7 +52,7 @@ static void list_offered(const Model *model, Arena *arena, const Instance *insta
     }
 
     if (!instance) return;
-    VEC_EACH (part, &instance->parts) list_offered(model, arena, *part, offered);
+    VEC_EACH (part, &instance->parts) list_offered(model, arena, lister, *part, offered);
 }
 
 // The member's first elements, to suggest.
@@ -85,6 +88,7 @@ static void add_members(const Model *model, const OfferedMembers *members, Text 
 // Instances with the same members share one list.
 typedef struct {
     Arena scratch;
+    MemberLister lister;
     Map indices; // by the bytes of the list
     size_t count;
     Text json;
@@ -93,7 +97,7 @@ typedef struct {
 // Returns the index of the list of an instance's members, which is written if it is new.
 static size_t member_list(const Model *model, MemberLists *lists, const Instance *instance) {
     OfferedMembers members = {0};
-    list_offered(model, &lists->scratch, instance, &members);
+    list_offered(model, &lists->scratch, &lists->lister, instance, &members);
 
     const void *key = members.count ? (const void *)members.items : "";
     void **slot = map_slot(&lists->scratch, &lists->indices, key, members.count * sizeof(OfferedMember));
@@ -136,6 +140,7 @@ static void add_instance(const Instance *instance, size_t members, Text *out) {
 
 void catalogue_write(const Model *model, Text *out) {
     MemberLists lists = {.scratch = arena_scratch(model->arena), .json = {.arena = model->arena}};
+    lists.lister = member_lister_new(model, &lists.scratch);
     member_list(model, &lists, NULL); // the globals are the first list
 
     json_open_object(out, NULL);

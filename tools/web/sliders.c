@@ -47,7 +47,7 @@ static bool names_elements(const Node *value) {
 
 // Whether the class itself declares the member, as a plain number that some instance still has.
 static bool is_plain_number(const Model *model, const Class *class, const Variable *member) {
-    if (member->declared != N_PROPERTY || member->structural || member->connection) return false;
+    if (member->declared != N_PROPERTY || member->structural) return false;
     if (names_elements(member->node->kids[MEMBER_VALUE])) return false;
     if (member->shape) return has_plain_elements(model, class, member);
 
@@ -75,7 +75,7 @@ static void suggest_for(const Model *model, const Class *class, bool ranged, Str
     if (class->name && class->rows.count > 1 && map_get_at(&model->instance_names, class->name->key)) return;
 
     Variables members = {0};
-    class_list_members(model->arena, class, &members);
+    class_list_declared(model->arena, class, &members);
     VEC_EACH (member, &members) {
         if (paths->count == MOST_SLIDERS || !is_plain_number(model, class, *member)) continue;
         if (has_range(model, *member) != ranged) continue;
