@@ -12,16 +12,15 @@ INLINE bool try_elementary(Op op, const double *x, const double *y, size_t count
     double heads[TILE];
     double tails[TILE];
 
-    // A whole power is too long a chain for the processor to overlap with the next vector's.
-    for (size_t i = 0; op == OP_POW && i < count; i += VECTOR_LANES) {
-        SplitNumber exponent = split_power(AT(x), AT(y));
-        AT(heads) = exponent.head;
-        AT(tails) = exponent.tail;
+    for (size_t i = 0; has_two_halves(op) && i < count; i += VECTOR_LANES) {
+        SplitNumber first = first_half(op, AT(x), AT(y));
+        AT(heads) = first.head;
+        AT(tails) = first.tail;
     }
 
     for (size_t i = 0; i < count; i += VECTOR_LANES) {
-        Vector value =
-            op == OP_POW ? split_exponential((SplitNumber){AT(heads), AT(tails)}) : elementary(op, AT(x), AT(y));
+        Vector value = has_two_halves(op) ? second_half(op, AT(x), (SplitNumber){AT(heads), AT(tails)})
+                                          : elementary(op, AT(x), AT(y));
         missing |= IS(value, NE, value);
         AT(out) = value;
     }

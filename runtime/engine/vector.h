@@ -90,6 +90,12 @@ static inline Vector vector_pick(Mask condition, Vector yes, Vector no) {
 #endif
 }
 
+static inline Vector vector_square_root(Vector x) {
+    Vector roots;
+    UNROLLED (size_t k = 0; k < VECTOR_LANES; k++) roots[k] = __builtin_sqrt(x[k]);
+    return roots;
+}
+
 // Whether the condition holds in any lane.
 static inline bool vector_any(Mask condition) {
 #if defined(__AVX512F__)
@@ -173,6 +179,7 @@ static inline Vector register_table_fetch(RegisterTable register_table, IntVecto
 #define BROADCAST vector_spread
 #define IS VECTOR_IS
 #define PICK vector_pick
+#define SQUARE_ROOT vector_square_root
 #define FETCH(table, index) register_table_fetch(register_table_of(table, REGISTER_TABLE_SIZE), index)
 
 #endif

@@ -1,17 +1,17 @@
-// The commonest maths functions for ordinary arguments, in a form that works on vectors, which the maths library's do
+// The maths functions for ordinary arguments, in a form that works on vectors, which the maths library's do
 // not. They use no fused multiply-add, so they give the same bits on every processor, and their tables fit two AVX-512
 // registers. NaN means "ask the library".
 //
 // Before its last rounding an exponential, a logarithm or a power is right to a tenth of the last place, so 10^15 and
-// 8^(1/3) are exact; only a power beyond e^100 can be further off, by about one place. Sines and cosines are within a
-// place, and TANH within one and a half.
+// 8^(1/3) are exact; only a power beyond e^100 can be further off, by about one place. TANH is within one and a half
+// places, and the other functions within one.
 //
 // It is written for numbers and vectors alike: the includer first includes as_numbers.h or the engine's vector.h.
 #include <float.h>
 
 #include "runtime/program/ops.h"
-
-#define ELEMENTARY static inline __attribute__((always_inline))
+#include "runtime/program/split_number.h"
+#include "runtime/program/trigonometry.h"
 
 // For z in the ith sixteenth of 0.703 to 1.406, by its bits: about 1 / z, as a multiple of 2^-10; minus the logarithm
 // of that, as a multiple of 2^-42; and what this leaves out.
@@ -70,40 +70,10 @@ static const double LN2_TAIL = 0x1.cf79abc9e3b3ap-40;
 // 1 / ln 10 to 26 bits, and the rest.
 static const double LOG10_E = 0x1.bcb7b1p-2;
 static const double LOG10_E_TAIL = 0x1.49b9438ca9aaep-28;
-// pi / 2 in three parts. The first two have 33 bits, so they multiply exactly for angles up to the largest.
-static const double HALF_PI[3] = {0x1.921fb544p0, 0x1.0b4611a6p-34, 0x1.3198a2e037073p-69};
-static const double LARGEST_ANGLE = 1e6;
 static const double TANH_IS_ONE = 20;
 // Beyond the first, results need care; below the second, they are 0.
 static const double LARGEST_EXPONENT = 690;
 static const double VANISHING_EXPONENT = -746;
-
-typedef union {
-    Value value;
-    Bits bits;
-} Punned;
-
-// A sum that is more exact than one number.
-typedef struct {
-    Value head, tail;
-} SplitNumber;
-
-ELEMENTARY Bits bits_of(Value value) {
-    return (Punned){.value = value}.bits;
-}
-
-ELEMENTARY Value value_of(Bits bits) {
-    return (Punned){.bits = bits}.value;
-}
-
-ELEMENTARY Value magnitude_of(Value x) {
-    return value_of(bits_of(x) & UINT64_MAX >> 1);
-}
-
-// Two of these multiply exactly.
-ELEMENTARY Value first_26_bits(Value x) {
-    return value_of(bits_of(x) & UINT64_MAX << 27);
-}
 
 // With x = 2^k * z and r = z * inverse - 1, ln x = k ln 2 - ln inverse + r - r^2 / 2 + r^3 / 3 and so on. `coarse` and
 // `fine` add up to r, and have so few bits that neither they nor `whole` are rounded.
@@ -137,11 +107,10 @@ ELEMENTARY SplitNumber split_logarithm(Value x) {
     return (SplitNumber){head, ((whole - head) + fine) + rest};
 }
 
-// With x = n ln 2 / 16 + r, e^x = 2^(n / 16) * (1 + r + r^2 / 2 and so on). Adding `shift` rounds n into the last bits.
-ELEMENTARY Value split_exponential(SplitNumber x) {
-    const double shift = 0x1.8p52;
-    Value shifted = x.head * (16 / M_LN2) + shift;
-    Value n = shifted - shift;
+// With x = n ln 2 / 16 + r, e^x = 2^(n / 16) * (1 + r + r^2 / 2 and so on).
+ELEMENTARY SplitNumber exponential_parts(SplitNumber x) {
+    Value shifted = x.head * (16 / M_LN2) + ROUNDING_SHIFT;
+    Value n = shifted - ROUNDING_SHIFT;
     Value r = (x.head - n * (LN2 / 16)) + (x.tail - n * (LN2_TAIL / 16));
     Value r2 = r * r;
 
@@ -149,8 +118,11 @@ ELEMENTARY Value split_exponential(SplitNumber x) {
     Bits index = bits_of(shifted);
     Value scale = value_of(bits_of(FETCH(POWERS, index)) + (index >> 4 << 52));
     Value series = (0.5 + r * (1.0 / 6)) + r2 * ((1.0 / 24 + r * (1.0 / 120)) + r2 * (1.0 / 720 + r * (1.0 / 5040)));
-    Value result = scale + scale * (r + (FETCH(POWER_TAILS, index) + r2 * series));
+    return (SplitNumber){scale, scale * (r + (FETCH(POWER_TAILS, index) + r2 * series))};
+}
 
+ELEMENTARY Value split_exponential(SplitNumber x) {
+    Value result = joined(exponential_parts(x));
     return PICK(IS(magnitude_of(x.head), LE, BROADCAST(LARGEST_EXPONENT)), result,
                 PICK(IS(x.head, LT, BROADCAST(VANISHING_EXPONENT)), BROADCAST(0), BROADCAST(NAN)));
 }
@@ -176,56 +148,6 @@ ELEMENTARY Value decimal_logarithm(Value x) {
     return where_ordinary(x, logarithm.head * LOG10_E + rest, BROADCAST(NAN));
 }
 
-// x - n pi / 2, by Cody and Waite's method. The first two products and the first difference are exact.
-ELEMENTARY SplitNumber reduced_angle(Value x, Value n) {
-    Value first = x - n * HALF_PI[0];
-    Value second = n * HALF_PI[1];
-    Value head = first - second;
-
-    // What the second difference has lost, by Knuth's two-sum.
-    Value taken = first - head;
-    Value lost = (first - (head + taken)) + (taken - second);
-    Value tail = lost - n * HALF_PI[2];
-
-    Value sum = head + tail;
-    return (SplitNumber){sum, (head - sum) + tail};
-}
-
-// Taylor's series, for an angle within pi / 4 of 0.
-ELEMENTARY Value near_sine(SplitNumber angle) {
-    Value z = angle.head * angle.head;
-    Value z2 = z * z;
-    Value low = (1.0 / 120 - z * (1.0 / 5040)) + z2 * (1.0 / 362880 - z * (1.0 / 39916800));
-    Value high = (1.0 / 6227020800 - z * (1.0 / 1307674368000)) + z2 * (1.0 / 355687428096000);
-    Value series = z * (low + z2 * z2 * high) - 1.0 / 6;
-    return angle.head + (angle.head * z * series + angle.tail * (1 - 0.5 * z));
-}
-
-ELEMENTARY Value near_cosine(SplitNumber angle) {
-    Value z = angle.head * angle.head;
-    Value z2 = z * z;
-    Value low = (1.0 / 24 - z * (1.0 / 720)) + z2 * (1.0 / 40320 - z * (1.0 / 3628800));
-    Value high = (1.0 / 479001600 - z * (1.0 / 87178291200)) + z2 * (1.0 / 20922789888000);
-
-    Value head = 1 - 0.5 * z;
-    Value lost = (1 - head) - 0.5 * z;
-    return head + (lost + (z2 * (low + z2 * z2 * high) - angle.head * angle.tail));
-}
-
-// sin(x + quarters pi / 2)
-ELEMENTARY Value turned_sine(Value x, uint64_t quarters) {
-    const double shift = 0x1.8p52;
-    Value shifted = x * M_2_PI + shift;
-    SplitNumber angle = reduced_angle(x, shifted - shift);
-
-    // An odd quadrant takes the cosine, and the last two turn the sign.
-    Bits quadrant = bits_of(shifted) + quarters;
-    Bits odd = -(quadrant & 1);
-    Bits unsigned_result = (bits_of(near_cosine(angle)) & odd) | (bits_of(near_sine(angle)) & ~odd);
-    Value result = value_of(unsigned_result ^ (quadrant >> 1 << 63));
-    return PICK(IS(magnitude_of(x), LE, BROADCAST(LARGEST_ANGLE)), result, BROADCAST(NAN));
-}
-
 // Near 0 it is |x| less a ratio from Lambert's continued fraction, and elsewhere 1 - 2 / (e^2|x| + 1).
 ELEMENTARY Value hyperbolic_tangent(Value x) {
     Value size = magnitude_of(x);
@@ -239,19 +161,60 @@ ELEMENTARY Value hyperbolic_tangent(Value x) {
     Value whole = PICK(IS(size, LT, far), size, BROADCAST(1));
     Value over = PICK(IS(size, LT, far), near_over, BROADCAST(2));
     Value under = PICK(IS(size, LT, far), near_under, far_under);
-    return value_of(bits_of(whole - over / under) | (bits_of(x) >> 63 << 63));
+    return times_sign_of(whole - over / under, x);
 }
 
-// Returns NaN for any other operation, and for arguments that are not ordinary. Only OP_POW reads y.
-ELEMENTARY Value elementary(Op op, Value x, Value y) {
-    if (op == OP_EXP) return split_exponential((SplitNumber){x, BROADCAST(0)});
-    if (op == OP_POW) return split_exponential(split_power(x, y));
-    if (op == OP_LOG10) return decimal_logarithm(x);
-    if (op == OP_SIN) return PICK(IS(x, EQ, BROADCAST(0)), x, turned_sine(x, 0));
-    if (op == OP_COS) return turned_sine(x, 1);
-    if (op == OP_TANH) return hyperbolic_tangent(x);
-    if (op != OP_LN) return BROADCAST(NAN);
+// (e^size + sign e^-size) / 2, where the sign is 1 or -1.
+ELEMENTARY Value mean_of_exponentials(Value size, double sign) {
+    SplitNumber rising = exponential_parts((SplitNumber){size, BROADCAST(0)});
+    SplitNumber falling = split_quotient((SplitNumber){BROADCAST(sign), BROADCAST(0)}, rising);
+    SplitNumber sum = split_sum(rising.head, falling);
+    Value result = 0.5 * (sum.head + (sum.tail + rising.tail));
+    return PICK(IS(size, LE, BROADCAST(LARGEST_EXPONENT)), result, BROADCAST(NAN));
+}
 
-    SplitNumber logarithm = split_logarithm(x);
-    return where_ordinary(x, logarithm.head + logarithm.tail, BROADCAST(NAN));
+// Near 0, where the exponentials would cancel, it is Taylor's series.
+ELEMENTARY Value hyperbolic_sine(Value x) {
+    Value size = magnitude_of(x);
+    Value z = size * size;
+    Value z2 = z * z;
+    Value low = (1.0 / 120 + z * (1.0 / 5040)) + z2 * (1.0 / 362880 + z * (1.0 / 39916800));
+    Value high = 1.0 / 6227020800 + z * (1.0 / 1307674368000);
+    Value series = size + size * z * (1.0 / 6 + z * (low + z2 * z2 * high));
+
+    return times_sign_of(PICK(IS(size, LT, BROADCAST(0.625)), series, mean_of_exponentials(size, -1)), x);
+}
+
+// Whether the function is too long a chain for a processor to overlap with the next vector's, and so has two halves.
+ELEMENTARY bool has_two_halves(Op op) {
+    return op == OP_POW || op == OP_SIN || op == OP_COS || op == OP_TAN;
+}
+
+ELEMENTARY SplitNumber first_half(Op op, Value x, Value y) {
+    return op == OP_POW ? split_power(x, y) : reduced_angle(x);
+}
+
+ELEMENTARY Value second_half(Op op, Value x, SplitNumber first) {
+    if (op == OP_POW) return split_exponential(first);
+    if (op == OP_COS) return turned_sine(x, first, 1);
+
+    // Zero keeps its sign.
+    Value value = op == OP_SIN ? turned_sine(x, first, 0) : tangent_of(x, first);
+    return PICK(IS(x, EQ, BROADCAST(0)), x, value);
+}
+
+// Works out one of MATHS_OPS, or gives NaN where the arguments are not ordinary. Only OP_POW and OP_ATAN2 read y.
+ELEMENTARY Value elementary(Op op, Value x, Value y) {
+    if (has_two_halves(op)) return second_half(op, x, first_half(op, x, y));
+    if (op == OP_EXP) return split_exponential((SplitNumber){x, BROADCAST(0)});
+    if (op == OP_LN) return where_ordinary(x, joined(split_logarithm(x)), BROADCAST(NAN));
+    if (op == OP_LOG10) return decimal_logarithm(x);
+    if (op == OP_ASIN) return arcsine(x);
+    if (op == OP_ACOS) return arccosine(x);
+    if (op == OP_ATAN) return angle_of_point(x, BROADCAST(1));
+    if (op == OP_ATAN2) return angle_of_point(x, y);
+    if (op == OP_SINH) return hyperbolic_sine(x);
+    if (op == OP_COSH) return mean_of_exponentials(magnitude_of(x), 1);
+    if (op == OP_TANH) return hyperbolic_tangent(x);
+    return BROADCAST(NAN);
 }

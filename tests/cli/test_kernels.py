@@ -37,6 +37,22 @@ def test_ordinary_and_odd_arguments_side_by_side(hector, vectors):
 
 
 @WIDTHS
+def test_angles_have_the_same_bits_in_vectors_as_alone(hector, vectors):
+    chance = random.Random(1)
+    xs = [0.0, 1.0, -1.0, 0.5, 1e-310, -1e-200] + [chance.uniform(-1, 1) for _ in range(60)]
+    forms = {"TAN(2e6 * x ^ 3)": lambda x: math.tan(2e6 * (x * x * x)), "ASIN(x)": math.asin, "ACOS(x)": math.acos,
+             "ATAN(3 * x)": lambda x: math.atan(3 * x), "ATAN2(x, x - 0.5)": lambda x: math.atan2(x, x - 0.5),
+             "SINH(700 * x ^ 3)": lambda x: math.sinh(700 * (x * x * x)), "COSH(700 * x)": lambda x: math.cosh(700 * x)}
+    got = columns_of(hector, vectors, {f"f{i}": form for i, form in enumerate(forms)}, len(xs), {"x": xs})
+
+    for (form, exact), values in zip(forms.items(), got.values()):
+        assert values == pytest.approx([exact(x) for x in xs], rel=5e-16, abs=0), form
+        constants = "".join(f"PROC a{i} {form.replace('x', f'({x!r})')};" for i, x in enumerate(xs))
+        [row] = hector.rows("run", hector.write("alone.hm", f"SPEC STOP 0; {constants}"), "--select", "*")
+        assert values == [float(row[f"a{i}"]) for i in range(len(xs))], form
+
+
+@WIDTHS
 def test_one_number_to_the_power_of_counts(hector, vectors):
     counts = [i % 16 for i in range(200)] + [3, 16, 2.5, -1]
     got = columns_of(hector, vectors, {"power": "0.9 ^ n"}, len(counts), {"n": counts})

@@ -33,6 +33,7 @@ MATHS = """SPEC STOP 400;
 PROC X (TIME - 200.3) / 7;
 PROC Rest MOD(1e15 / 3 * X, 0.1 + TIME / 9);
 PROC Circle SIN(X) + COS(1e9 * X) + TAN(X) + ATAN(X) + ASIN(X / 30) + TANH(X) + SINH(X / 9);
+PROC Arcs ACOS(X / 30) + ATAN2(X, 3 - X) + COSH(X / 9);
 PROC Growth EXP(X * 20) + LN(ABS(X)) + ABS(X) ^ (X / 3) + SQRT(TIME) + ROUND(X);
 """
 

@@ -53,7 +53,7 @@ Test(elementary, whole_powers_and_their_roots_are_exact) {
         cr_assert_eq(apply(OP_POW, 2, exponent), ldexp(1, exponent));
 }
 
-Test(elementary, sines_and_cosines_are_within_a_place) {
+Test(elementary, sines_cosines_and_tangents_are_within_a_place) {
     for (uint64_t trial = 0; trial < TRIALS; trial++) {
         // Every third angle is as near as can be to a multiple of pi / 2, where most of its digits cancel.
         double x = chance(trial, 1) * pow(10, 7 - 12 * fabs(chance(trial, 2)));
@@ -61,7 +61,58 @@ Test(elementary, sines_and_cosines_are_within_a_place) {
 
         if (last_places_off(apply(OP_SIN, x, 0), sinl(x)) > 1) cr_assert_fail("SIN(%a)", x);
         if (last_places_off(apply(OP_COS, x, 0), cosl(x)) > 1) cr_assert_fail("COS(%a)", x);
+        if (last_places_off(apply(OP_TAN, x, 0), tanl(x)) > 1) cr_assert_fail("TAN(%a)", x);
     }
+
+    // This one is within 2^-51 of 263205 pi / 2, which needs more digits of pi than other angles do.
+    const double closest = 413441.44719405076;
+    cr_expect_leq(last_places_off(apply(OP_COS, closest, 0), cosl(closest)), 1);
+    cr_expect_leq(last_places_off(apply(OP_TAN, closest, 0), tanl(closest)), 1);
+}
+
+// From -1 to 1: anywhere, near 0, or near an end.
+static double sine(uint64_t trial) {
+    double hair = pow(10, -17 * fabs(chance(trial, 2)));
+    if (trial % 4 == 0) return chance(trial, 1) * hair;
+    if (trial % 4 == 1) return copysign(1 - hair, chance(trial, 1));
+    return chance(trial, 1);
+}
+
+Test(elementary, inverses_of_sines_cosines_and_tangents_are_within_a_place) {
+    for (uint64_t trial = 0; trial < TRIALS; trial++) {
+        double s = sine(trial);
+        if (last_places_off(apply(OP_ASIN, s, 0), asinl(s)) > 0.7) cr_assert_fail("ASIN(%a)", s);
+        if (last_places_off(apply(OP_ACOS, s, 0), acosl(s)) > 0.7) cr_assert_fail("ACOS(%a)", s);
+
+        double y = chance(trial, 3) * (trial % 3 ? 2 : positive(trial));
+        if (last_places_off(apply(OP_ATAN, y, 0), atanl(y)) > 0.55) cr_assert_fail("ATAN(%a)", y);
+
+        double x = chance(trial, 4) * (trial % 5 ? 2 : positive(trial + 1));
+        long double angle = atan2l(y, x);
+        if (fabsl(angle) >= DBL_MIN && last_places_off(apply(OP_ATAN2, y, x), angle) > 0.55)
+            cr_assert_fail("ATAN2(%a, %a)", y, x);
+    }
+}
+
+// Models make pi in these ways.
+Test(elementary, whole_turns_and_their_halves_are_the_nearest_numbers) {
+    cr_expect_eq(4 * apply(OP_ATAN, 1, 0), M_PI);
+    cr_expect_eq(2 * apply(OP_ASIN, 1, 0), M_PI);
+    cr_expect_eq(2 * apply(OP_ACOS, 0, 0), M_PI);
+    cr_expect_eq(apply(OP_ACOS, -1, 0), M_PI);
+    cr_expect_eq(apply(OP_ATAN2, 0, -1), M_PI);
+    cr_expect_eq(-2 * apply(OP_ATAN2, -3, 0), M_PI);
+    cr_expect_eq(apply(OP_ACOS, 1, 0), 0);
+}
+
+Test(elementary, sinh_and_cosh_are_within_a_place) {
+    for (uint64_t trial = 0; trial < TRIALS; trial++) {
+        double x = chance(trial, 1) * (trial % 2 ? 2 : 709 * pow(10, -12 * fabs(chance(trial, 2))));
+        if (last_places_off(apply(OP_SINH, x, 0), sinhl(x)) > 1) cr_assert_fail("SINH(%a)", x);
+        if (last_places_off(apply(OP_COSH, x, 0), coshl(x)) > 1 || apply(OP_COSH, x, 0) < 1)
+            cr_assert_fail("COSH(%a)", x);
+    }
+    cr_expect_eq(apply(OP_COSH, 0, 0), 1);
 }
 
 Test(elementary, log10_and_tanh_are_as_near_as_stated) {
@@ -77,8 +128,11 @@ Test(elementary, log10_and_tanh_are_as_near_as_stated) {
 }
 
 Test(elementary, odd_functions_keep_the_sign_of_zero) {
-    cr_expect(signbit(apply(OP_SIN, -0.0, 0)));
-    cr_expect(signbit(apply(OP_TANH, -0.0, 0)));
+    static const Op odd[] = {OP_SIN, OP_TAN, OP_ASIN, OP_ATAN, OP_ATAN2, OP_SINH, OP_TANH};
+    for (size_t i = 0; i < COUNT_OF(odd); i++) {
+        cr_expect(apply(odd[i], -0.0, 1) == 0 && signbit(apply(odd[i], -0.0, 1)), "function %zu", i);
+        cr_expect(apply(odd[i], 0.0, 1) == 0 && !signbit(apply(odd[i], 0.0, 1)), "function %zu", i);
+    }
 }
 
 static bool agrees(double value, double expected) {
@@ -86,8 +140,8 @@ static bool agrees(double value, double expected) {
 }
 
 Test(elementary, odd_arguments_give_what_c_gives) {
-    static const double odd[] = {0,   1,    -1,     0.5,   -0.5,   -7,       7,         700, -700,
-                                 710, -750, 1e-310, 1e300, -1e300, INFINITY, -INFINITY, NAN};
+    static const double odd[] = {0,   -0.0, 1e-200, -1e200, 1 + DBL_EPSILON, 1,     -1,     0.5,      -0.5,      -7, 7,
+                                 700, -700, 710,    -750,   1e-310,          1e300, -1e300, INFINITY, -INFINITY, NAN};
     for (size_t i = 0; i < COUNT_OF(odd); i++) {
         cr_expect(agrees(apply(OP_EXP, odd[i], 0), exp(odd[i])), "EXP(%g)", odd[i]);
         cr_expect(agrees(apply(OP_LN, odd[i], 0), log(odd[i])), "LN(%g)", odd[i]);
@@ -95,7 +149,16 @@ Test(elementary, odd_arguments_give_what_c_gives) {
         cr_expect(agrees(apply(OP_SIN, odd[i], 0), (double)sinl(odd[i])), "SIN(%g)", odd[i]);
         cr_expect(agrees(apply(OP_COS, odd[i], 0), (double)cosl(odd[i])), "COS(%g)", odd[i]);
         cr_expect(agrees(apply(OP_TANH, odd[i], 0), (double)tanhl(odd[i])), "TANH(%g)", odd[i]);
-        for (size_t k = 0; k < COUNT_OF(odd); k++)
+        cr_expect(agrees(apply(OP_TAN, odd[i], 0), (double)tanl(odd[i])), "TAN(%g)", odd[i]);
+        cr_expect(agrees(apply(OP_ASIN, odd[i], 0), (double)asinl(odd[i])), "ASIN(%g)", odd[i]);
+        cr_expect(agrees(apply(OP_ACOS, odd[i], 0), (double)acosl(odd[i])), "ACOS(%g)", odd[i]);
+        cr_expect(agrees(apply(OP_ATAN, odd[i], 0), (double)atanl(odd[i])), "ATAN(%g)", odd[i]);
+        cr_expect(agrees(apply(OP_SINH, odd[i], 0), (double)sinhl(odd[i])), "SINH(%g)", odd[i]);
+        cr_expect(agrees(apply(OP_COSH, odd[i], 0), (double)coshl(odd[i])), "COSH(%g)", odd[i]);
+        for (size_t k = 0; k < COUNT_OF(odd); k++) {
             cr_expect(agrees(apply(OP_POW, odd[i], odd[k]), pow(odd[i], odd[k])), "%g ^ %g", odd[i], odd[k]);
+            cr_expect(agrees(apply(OP_ATAN2, odd[i], odd[k]), (double)atan2l(odd[i], odd[k])), "ATAN2(%g, %g)", odd[i],
+                      odd[k]);
+        }
     }
 }
