@@ -135,7 +135,11 @@ void merged_text_add_conflict(MergedText *merged, TextSlice ours, TextSlice thei
 }
 
 void merged_text_end_line(MergedText *merged) {
-    end_line(&merged->text);
+    // A file with mixed ends keeps a lone CR. Within a conflict that will not do, since git looks for markers after LF.
+    const Text *text = &merged->text;
+    bool ends_in_cr = text->count && text->items[text->count - 1] == '\r';
+    if (!ends_in_cr) end_line(&merged->text);
+
     end_line(&merged->open[OURS]);
     end_line(&merged->open[THEIRS]);
 }

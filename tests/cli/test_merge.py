@@ -297,6 +297,13 @@ def test_a_side_that_an_editor_has_saved_in_its_own_way(hector, saved):
         assert merge(hector, BASE, ours, theirs)[0] == saved(edited(BASE, one | other))
 
 
+@pytest.mark.parametrize("end", ["\r", "\r\r\n", "\r\n"])
+def test_a_line_that_ends_unlike_the_others_keeps_its_end(hector, end):
+    base = edited(BASE, {"Wage 9;\n": f"Wage 9;{end}"})
+    one, other = {"Demand 22": "Demand 23"}, {"Pace * 2": "Pace * 3"}
+    assert_merges(hector, one, other, one | other, base)
+
+
 def test_a_file_that_does_not_parse_is_merged_by_lines(hector):
     broken, near = {"Wage 9;": "Wage 9 +;"}, {"Pace * 2": "Pace * 3"}
     far = {"STOP 3": "STOP 4", "# A small works.\n": ""}
