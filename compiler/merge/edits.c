@@ -24,7 +24,7 @@ static uint64_t code_meaning(NameReading reading, const OutlineNode *first) {
     uint64_t hash = (uintptr_t)own_key(reading, first);
     for (const OutlineNode *entity = first; entity; entity = next_entity_of_item(entity))
         hash = hash_mix(hash, own_meaning(reading, entity));
-    if (entity_is_block(first) || first->space == SPACE_INSTANCE) return hash;
+    if (entity_holds_items(first)) return hash;
 
     VEC_EACH (child, &first->children)
         if ((*child)->space != SPACE_LOCAL) hash = hash_mix(hash, code_meaning(reading, *child));

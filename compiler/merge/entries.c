@@ -143,8 +143,7 @@ static uint64_t addition_key(Merger *merger, MergeVersion side, const TextItem *
 typedef enum { ADDED_DECLARATION, ADDED_STATEMENT, ADDED_COMMENT } AdditionKind;
 
 static bool is_new(const TextItem *item, AdditionKind kind) {
-    if (item->entry && (item->entry->items[BASE] || (item->entry->items[OURS] && item->entry->items[THEIRS])))
-        return false;
+    if (item->entry && (item->entry->items[BASE] || entry_is_on_both_sides(item->entry))) return false;
 
     if (!item->node) return kind == ADDED_COMMENT;
     return kind == (item->entity->name ? ADDED_DECLARATION : ADDED_STATEMENT);
@@ -183,7 +182,7 @@ void entries_align(Merger *merger, MergeEntry *block) {
         if (block->items[BASE] && block->items[side]) pair_with_base(merger, block, side);
 
     add_unpaired(merger, block, OURS);
-    if (block->items[OURS] && block->items[THEIRS]) {
+    if (entry_is_on_both_sides(block)) {
         pair_additions(merger, block, ADDED_DECLARATION, false);
         pair_additions(merger, block, ADDED_STATEMENT, true);
         pair_additions(merger, block, ADDED_STATEMENT, false);

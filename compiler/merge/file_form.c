@@ -50,7 +50,7 @@ Text file_form_apply(Arena *arena, TextSlice plain, FileForm form) {
     Text text = {.arena = arena};
     if (form.has_mark) text_add(&text, BYTE_ORDER_MARK);
     if (form.ending == LINES_END_IN_LF)
-        text_add_bytes(&text, plain.bytes, plain.size);
+        text_add_slice(&text, plain);
     else
         add_with_ends(&text, arena_string(arena, plain.bytes, plain.size), "\n", LINE_ENDS[form.ending]);
     return text;

@@ -198,7 +198,7 @@ const char *imported_renames_doubt(Merger *merger, MergeVersion side, const Outl
         const char *reason = "one side uses %s, which the other seems to have renamed to %s in another file";
         return arena_printf(merger->arena, reason, use->node->name->text, new->name->text);
     }
-    if (entity_is_block(entity) || entity->space == SPACE_INSTANCE) return NULL;
+    if (entity_holds_items(entity)) return NULL;
 
     VEC_EACH (child, &entity->children) {
         const char *reason = imported_renames_doubt(merger, side, *child);

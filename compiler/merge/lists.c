@@ -126,8 +126,8 @@ static void write_part(Text *text, ListPart *part, ListPart *twin) {
     TextSlice separator = slices_compare(part->separator, twin->separator) < 0 ? part->separator : twin->separator;
     TextSlice spelling = slices_compare(part->text, twin->text) < 0 ? part->text : twin->text;
 
-    if (text->count) text_add_bytes(text, separator.bytes, separator.size);
-    text_add_bytes(text, spelling.bytes, spelling.size);
+    if (text->count) text_add_slice(text, separator);
+    text_add_slice(text, spelling);
     part->written = true;
     twin->written = true;
 }
@@ -171,8 +171,8 @@ TextSlice lists_merge(Merger *merger, const MergeEntry *entry) {
     if (!interleave(&parts, lists, ordered) || !parts.count) return conflict;
 
     Text code = {.arena = merger->arena};
-    text_add_bytes(&code, ours->head.bytes, ours->head.size);
+    text_add_slice(&code, ours->head);
     text_add_bytes(&code, parts.items, parts.count);
-    text_add_bytes(&code, ours->tail.bytes, ours->tail.size);
+    text_add_slice(&code, ours->tail);
     return slice_of(&code);
 }

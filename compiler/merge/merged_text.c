@@ -25,10 +25,6 @@ static TextSlice without_first(TextSlice text, size_t size) {
     return (TextSlice){text.bytes + size, text.size - size};
 }
 
-static void add_slice(Text *text, TextSlice slice) {
-    text_add_bytes(text, slice.bytes, slice.size);
-}
-
 static bool is_at_line_start(const Text *text) {
     return !text->count || text->items[text->count - 1] == '\n';
 }
@@ -60,7 +56,7 @@ static void add_common_start(MergedText *merged, TextSlice *ours, TextSlice *the
         TextSlice line = slice_first_line(*ours);
         if (!line.size || !slices_equal(line, slice_first_line(*theirs))) return;
 
-        add_slice(&merged->text, line);
+        text_add_slice(&merged->text, line);
         *ours = without_first(*ours, line.size);
         *theirs = without_first(*theirs, line.size);
     }
@@ -93,11 +89,11 @@ static void close_conflict(MergedText *merged) {
 
     VEC_PUSH(merged->text.arena, &merged->conflicts, (MergeConflict){current_line(merged), merged->open_reason});
     add_marker(merged, '<', " ours");
-    add_slice(&merged->text, ours);
+    text_add_slice(&merged->text, ours);
     add_marker(merged, '=', "");
-    add_slice(&merged->text, theirs);
+    text_add_slice(&merged->text, theirs);
     add_marker(merged, '>', " theirs");
-    add_slice(&merged->text, common_end);
+    text_add_slice(&merged->text, common_end);
 
     merged->open_reason = NULL;
     merged->open[OURS].count = 0;
@@ -109,13 +105,13 @@ void merged_text_add(MergedText *merged, TextSlice common) {
         bool within_line = !is_at_line_start(&merged->open[OURS]) || !is_at_line_start(&merged->open[THEIRS]);
         if (within_line) {
             TextSlice rest_of_line = slice_first_line(common);
-            add_slice(&merged->open[OURS], rest_of_line);
-            add_slice(&merged->open[THEIRS], rest_of_line);
+            text_add_slice(&merged->open[OURS], rest_of_line);
+            text_add_slice(&merged->open[THEIRS], rest_of_line);
             common = without_first(common, rest_of_line.size);
         }
         if (common.size) close_conflict(merged);
     }
-    add_slice(&merged->text, common);
+    text_add_slice(&merged->text, common);
 }
 
 void merged_text_add_conflict(MergedText *merged, TextSlice ours, TextSlice theirs, const char *reason) {
@@ -125,13 +121,13 @@ void merged_text_add_conflict(MergedText *merged, TextSlice ours, TextSlice thei
     // The conflict takes in the line that it starts on.
     if (!is_at_line_start(&merged->text)) {
         TextSlice start_of_line = last_line(slice_of(&merged->text));
-        add_slice(&merged->open[OURS], start_of_line);
-        add_slice(&merged->open[THEIRS], start_of_line);
+        text_add_slice(&merged->open[OURS], start_of_line);
+        text_add_slice(&merged->open[THEIRS], start_of_line);
         merged->text.count -= start_of_line.size;
     }
 
-    add_slice(&merged->open[OURS], ours);
-    add_slice(&merged->open[THEIRS], theirs);
+    text_add_slice(&merged->open[OURS], ours);
+    text_add_slice(&merged->open[THEIRS], theirs);
 }
 
 void merged_text_end_line(MergedText *merged) {

@@ -18,6 +18,10 @@ static inline TextSlice slice_of(const Text *text) {
     return (TextSlice){text->items, text->count};
 }
 
+static inline void text_add_slice(Text *text, TextSlice slice) {
+    text_add_bytes(text, slice.bytes, slice.size);
+}
+
 // Negative, zero or positive, by the order of their bytes.
 int slices_compare(TextSlice a, TextSlice b);
 // The first line, with its end if it has one.
@@ -42,6 +46,7 @@ void merged_text_add(MergedText *merged, TextSlice common);
 void merged_text_add_conflict(MergedText *merged, TextSlice ours, TextSlice theirs, const char *reason);
 // Ends the last line, unless it is empty.
 void merged_text_end_line(MergedText *merged);
+// Writes the conflict that is still open, if there is one.
 void merged_text_finish(MergedText *merged);
 
 // lines.c

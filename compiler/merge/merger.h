@@ -52,6 +52,9 @@ struct MergeEntry {
     MergeEntries *tie; // what both sides have put in its place, where their order may matter
 };
 
+// A reason that two steps give for a conflict.
+#define ADDED_TWICE "both sides added this, differently"
+
 // A side, and how it differs from the base.
 typedef struct {
     const Package *package;
@@ -85,6 +88,15 @@ static inline MergeVersion other_side(MergeVersion side) {
 static inline TextItem *entry_item(const MergeEntry *entry) {
     if (entry->items[OURS]) return entry->items[OURS];
     return entry->items[THEIRS] ? entry->items[THEIRS] : entry->items[BASE];
+}
+
+static inline bool entry_is_on_both_sides(const MergeEntry *entry) {
+    return entry->items[OURS] && entry->items[THEIRS];
+}
+
+// Whether the entity's children are items of their own. Those of a function or a dimension are part of its code.
+static inline bool entity_holds_items(const OutlineNode *entity) {
+    return entity_is_block(entity) || entity->space == SPACE_INSTANCE;
 }
 
 static inline bool item_is_comment(const TextItem *item) {

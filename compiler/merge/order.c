@@ -82,7 +82,10 @@ static void find_insertions(BlockOrder *order, MergeVersion side) {
     uint32_t gap = 0;
     VEC_EACH (item, &block->children) {
         MergeEntry *entry = (*item)->entry;
-        if (entry->items[BASE] && *stays++)
+        bool is_in_place = false;
+        if (entry->items[BASE]) is_in_place = *stays++;
+
+        if (is_in_place)
             gap = entry->index + 1;
         else
             insert(order, side, entry, gap);
@@ -240,7 +243,7 @@ static MergeEntry *documented_in(const MergeEntry *comment, MergeVersion version
 static MergeEntry *documented_entry(const BlockOrder *order, const MergeEntry *comment) {
     MergeEntry *ours = documented_in(comment, OURS);
     MergeEntry *theirs = documented_in(comment, THEIRS);
-    if (!comment->items[OURS] || !comment->items[THEIRS]) return ours ? ours : theirs;
+    if (!entry_is_on_both_sides(comment)) return ours ? ours : theirs;
 
     if (comment->items[BASE] && ours == documented_in(comment, BASE)) return theirs;
     if (comment->items[BASE] && theirs == documented_in(comment, BASE)) return ours;

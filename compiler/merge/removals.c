@@ -4,7 +4,6 @@
 
 static const char REMOVED_AND_CHANGED[] = "one side removed what the other changed";
 static const char RESTATED[] = "one side rewrote what the other changed or removed";
-static const char ADDED_TWICE[] = "both sides added this, differently";
 
 // The item that this one belongs to, or NULL.
 static const TextItem *owner_of(const TextItem *item) {
@@ -40,7 +39,7 @@ static MergeEntry *removed_with(const TextItem *item, MergeVersion side) {
 }
 
 static bool is_added_by_both(const MergeEntry *entry) {
-    return entry->items[OURS] && entry->items[THEIRS] && !entry->items[BASE];
+    return entry_is_on_both_sides(entry) && !entry->items[BASE];
 }
 
 // Two new things of one name are one only if they hold the same.
@@ -80,13 +79,12 @@ static void settle_side(const MergeEntry *block, MergeVersion side) {
 
 void entries_settle_removals(MergeEntry *block) {
     // A block that one side alone has is kept or removed as a whole.
-    if (!block->items[OURS] || !block->items[THEIRS]) return;
+    if (!entry_is_on_both_sides(block)) return;
 
     settle_side(block, OURS);
     settle_side(block, THEIRS);
     VEC_EACH (child, &block->children) {
         MergeEntry *entry = *child;
-        bool on_both_sides = entry->items[OURS] && entry->items[THEIRS];
-        entry->removed = entry->items[BASE] && !on_both_sides && !entry->conflict;
+        entry->removed = entry->items[BASE] && !entry_is_on_both_sides(entry) && !entry->conflict;
     }
 }

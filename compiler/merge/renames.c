@@ -109,8 +109,7 @@ static void add_places(Respeller *respeller, const OutlineNode *entity) {
     if (instance && parent->space == SPACE_INSTANCE && instance->name->key == entity_key(parent))
         add_place(respeller, instance, name_of_entity(side, parent));
 
-    // Their children are items of their own.
-    if (entity_is_block(entity) || entity->space == SPACE_INSTANCE) return;
+    if (entity_holds_items(entity)) return;
     VEC_EACH (child, &entity->children) add_places(respeller, *child);
 }
 

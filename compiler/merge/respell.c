@@ -13,10 +13,6 @@ void respellings_sort(Respellings *places) {
     if (places->count) qsort(places->items, places->count, sizeof(Respelling), compare_places);
 }
 
-static void add_slice(Text *text, TextSlice slice) {
-    text_add_bytes(text, slice.bytes, slice.size);
-}
-
 TextSlice respell(Arena *arena, const Source *source, Span part, const Respellings *places) {
     if (!places->count) return source_slice(source, part);
 
@@ -27,10 +23,10 @@ TextSlice respell(Arena *arena, const Source *source, Span part, const Respellin
         // It lies before the part, or has come twice, since the entities of one list share its first names.
         if (place->span.start < copied) continue;
 
-        add_slice(&text, source_slice(source, (Span){copied, place->span.start}));
-        add_slice(&text, place->name);
+        text_add_slice(&text, source_slice(source, (Span){copied, place->span.start}));
+        text_add_slice(&text, place->name);
         copied = place->span.end;
     }
-    add_slice(&text, source_slice(source, (Span){copied, part.end}));
+    text_add_slice(&text, source_slice(source, (Span){copied, part.end}));
     return slice_of(&text);
 }

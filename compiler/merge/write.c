@@ -2,7 +2,6 @@
 #include "compiler/merge/merger.h"
 
 static const char CHANGED_TWICE[] = "both sides changed this";
-static const char ADDED_TWICE[] = "both sides added this, differently";
 static const char RENAMED_TWICE[] = "the sides gave one thing different names";
 
 typedef struct {
@@ -21,7 +20,7 @@ static MergeVersion changed_side(TextSlice ours, TextSlice theirs, const TextSli
 static void write_lead(EntryWriter *writer, const MergeEntry *entry) {
     TextItem *const *items = entry->items;
     const TextItem *chosen = entry_item(entry);
-    if (items[OURS] && items[THEIRS])
+    if (entry_is_on_both_sides(entry))
         chosen = items[changed_side(items[OURS]->lead, items[THEIRS]->lead, items[BASE] ? &items[BASE]->lead : NULL)];
 
     if (chosen->starts_line) merged_text_end_line(&writer->draft.merged);
@@ -38,9 +37,10 @@ static void write_trail(EntryWriter *writer, const MergeEntry *entry) {
     TextSlice our_comment = item_trailing_comment(ours);
     TextSlice their_comment = item_trailing_comment(theirs);
     TextSlice base_comment = item_trailing_comment(base);
+    MergeVersion respaced = changed_side(ours->trail, theirs->trail, base ? &base->trail : NULL);
+
     if (slices_equal(our_comment, their_comment))
-        merged_text_add(merged,
-                        entry->items[changed_side(ours->trail, theirs->trail, base ? &base->trail : NULL)]->trail);
+        merged_text_add(merged, entry->items[respaced]->trail);
     else if (slices_equal(our_comment, base_comment))
         merged_text_add(merged, theirs->trail);
     else if (slices_equal(their_comment, base_comment))
@@ -126,9 +126,9 @@ static void write_code(EntryWriter *writer, MergeEntry *entry) {
 // Adds a side's item to its half of a conflict. `whole` includes what a block holds.
 static void add_item(const EntryWriter *writer, Text *text, const TextItem *item, MergeVersion side, bool whole) {
     TextSlice code = item->entry->as_written ? item->code : code_of(writer, item->entry, side);
-    text_add_bytes(text, item->lead.bytes, item->lead.size);
-    text_add_bytes(text, code.bytes, code.size);
-    text_add_bytes(text, item->trail.bytes, item->trail.size);
+    text_add_slice(text, item->lead);
+    text_add_slice(text, code);
+    text_add_slice(text, item->trail);
     if (!whole || !item->end) return;
 
     VEC_EACH (child, &item->children) add_item(writer, text, *child, side, true);
@@ -157,8 +157,7 @@ static void write_entry(EntryWriter *writer, MergeEntry *entry) {
     MergeDraft *draft = &writer->draft;
     VEC_PUSH(writer->merger->arena, &draft->marks, (EntryMark){draft->merged.text.count, entry});
 
-    bool on_both_sides = entry->items[OURS] && entry->items[THEIRS];
-    if (entry->conflict && !on_both_sides) return write_conflict(writer, entry, true);
+    if (entry->conflict && !entry_is_on_both_sides(entry)) return write_conflict(writer, entry, true);
 
     if (entry->conflict) {
         write_conflict(writer, entry, false);
