@@ -149,7 +149,7 @@ static void declare_constraint(Model *model, const Node *scenario, const Node *n
         if (!needed) continue;
 
         if (needed->class->table == class->table) {
-            VEC_PUSH(model->arena, &connection->needs, (ScenarioConstraint){needed, through, node});
+            VEC_PUSH(model->arena, &connection->needs, (ScenarioConstraint){needed, through});
         } else {
             scope_error(&scope, node->kids[i], NULL, "this is a connection for %s, which no %s can activate",
                         needed->class->name->text, class->name->text);

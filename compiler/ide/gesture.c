@@ -38,12 +38,6 @@ const Variable *planner_member(const GesturePlanner *planner, const Node *declar
     return NULL;
 }
 
-const Class *planner_class(const GesturePlanner *planner, const Node *declaration) {
-    VEC_EACH (class, &planner->model->classes)
-        if (declaration && (*class)->node == declaration) return *class;
-    return NULL;
-}
-
 const Instance *planner_instance(const GesturePlanner *planner, const Node *declaration) {
     VEC_EACH (instance, &planner->model->instances)
         if ((*instance)->node == declaration && (*instance)->class && !(*instance)->part) return *instance;

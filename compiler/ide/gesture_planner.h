@@ -25,7 +25,6 @@ const char *planner_spell(const GesturePlanner *planner, const Name *name);
 
 // What a declaration, which may be NULL, declares in the model; or NULL.
 const Variable *planner_member(const GesturePlanner *planner, const Node *declaration);
-const Class *planner_class(const GesturePlanner *planner, const Node *declaration);
 const Instance *planner_instance(const GesturePlanner *planner, const Node *declaration);
 // The declaration of what an N_NAME or an N_DOT names, or of what a declaration declares first; or NULL.
 const Node *planner_meaning(const GesturePlanner *planner, const Node *node);

@@ -50,11 +50,10 @@ typedef struct Relation {
     bool damaged;  // a LINK was wrong, so a missing link is not reported
 
     // Among agents
-    bool edited; // by an action's LINK or UNLINK
-    bool seeded; // by a LINK at a birth
-    bool taken;  // it leads to what an action's TAKE gives
-    bool aims;   // it leads from a rate to the element that is its end
-    Variable *targets;
+    bool edited;             // by an action's LINK or UNLINK
+    bool seeded;             // by a LINK at a birth
+    bool taken;              // it leads to what an action's TAKE gives
+    bool aims;               // it leads from a rate to the element that is its end
     const struct Part *part; // the PART that it leads to
 
     // Of one that `aims` and changes during a run, as for RelationInfo in runtime/program/agents.h
@@ -110,7 +109,6 @@ typedef struct {
 typedef struct {
     Connection *connection;
     Relation *through; // or NULL, for the instance itself
-    const Node *node;
 } ScenarioConstraint;
 
 // A CONNECTION; or a scenario's own members and AFFECTs, which are a connection on the globals whose `node` is the

@@ -3,10 +3,7 @@
 // Counts a diagnostic, and keeps it unless it is a repeat or past the limit. The caller may write to what it returns.
 static Diagnostic *report(Diagnostics *diagnostics, Severity severity, Span span, const char *format,
                           va_list arguments) {
-    if (severity == SEVERITY_ERROR)
-        diagnostics->errors++;
-    else
-        diagnostics->warnings++;
+    if (severity == SEVERITY_ERROR) diagnostics->errors++;
 
     if (diagnostics->kept[severity] >= MAX_DIAGNOSTICS) {
         diagnostics->left_out[severity]++;

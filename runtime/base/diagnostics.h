@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     VEC(Diagnostic *) list;
-    size_t errors, warnings; // every one reported, repeats too, so a stage can tell whether it added any
+    size_t errors; // every one reported, repeats too, so a stage can tell whether it added any
     size_t kept[2], left_out[2];
     Map seen;
     Diagnostic discarded;

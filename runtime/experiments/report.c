@@ -58,7 +58,8 @@ void report_caveat(Report *report, const char *format, ...) {
     va_end(arguments);
 }
 
-Strings report_sentences(const Report *report) {
+// The caveats, then the remarks.
+static Strings report_sentences(const Report *report) {
     Strings all = {0};
     VEC_EACH (caveat, &report->caveats) VEC_PUSH(report->arena, &all, *caveat);
     VEC_EACH (remark, &report->remarks) VEC_PUSH(report->arena, &all, *remark);

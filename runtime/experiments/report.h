@@ -47,8 +47,6 @@ void report_number(ReportTable *table, double number);
 void report_time(ReportTable *table, double time);
 void report_remark(Report *report, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void report_caveat(Report *report, const char *format, ...) __attribute__((format(printf, 2, 3)));
-// The caveats, then the remarks.
-Strings report_sentences(const Report *report);
 // Puts the caveats under the chart, for where it is shown without the sentences.
 void report_note_caveats(const Report *report);
 // Puts all of a panel's values in one group, with this style.

@@ -3,7 +3,8 @@
 #include "runtime/base/ascii.h"
 #include "runtime/platform/files.h"
 
-const char *path_separators(void) {
+// The characters that end a folder's name.
+static const char *path_separators(void) {
     return has_windows_paths() ? "/\\" : "/";
 }
 

@@ -7,9 +7,6 @@
 // Each system defines this. WebAssembly learns it only from its host.
 bool has_windows_paths(void);
 
-// The characters that end a folder's name.
-const char *path_separators(void);
-
 // Whether it means the same from every folder.
 bool path_is_absolute(const char *path);
 

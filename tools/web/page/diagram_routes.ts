@@ -1,7 +1,7 @@
 // The course of each connector in a view, as a line through points from the edge of one symbol to that of another.
 import { type Connector, isPipe, type Point, type Rectangle, type SceneSymbol, type SceneView } from "./scene";
 
-export const VALVE_SIZE = 16;
+const VALVE_SIZE = 16;
 const CLEARANCE = 2;
 const ARC_STEPS = 32;
 const SELF_RADIUS = 15;
