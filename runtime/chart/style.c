@@ -2,15 +2,12 @@
 
 // Paper is white whatever the screen is.
 #define IN_THE_DARK "@media screen and (prefers-color-scheme:dark)"
-#define DARK_PAPER "#16191d"
-#define DARK_INK "#e4e9ef"
-#define DARK_QUIET "#a9b3bf"
-#define DARK_LINE "#363d46"
+#define DARK_GREYS "--paper:#16191d;--ink:#e4e9ef;--quiet:#a9b3bf;--line:#363d46;"
 
 static const char PAGE[] =
     ":root{color-scheme:light dark;--paper:#fff;--ink:#222;--quiet:#555;--line:#d9dee5;--tint:#f5f7f9;"
-    "--good:#146c2e;--bad:#b3261e;--link:#0b5c8a}\n" IN_THE_DARK "{:root{--paper:" DARK_PAPER ";--ink:" DARK_INK
-    ";--quiet:" DARK_QUIET ";--line:" DARK_LINE ";--tint:#21262c;--good:#7ed492;--bad:#ffa79d;--link:#7cc4f0}}\n"
+    "--good:#146c2e;--bad:#b3261e;--link:#0b5c8a}\n" IN_THE_DARK "{:root{" DARK_GREYS
+    "--tint:#21262c;--good:#7ed492;--bad:#ffa79d;--link:#7cc4f0}}\n"
 
     // Text
     "body{font:15px/1.45 system-ui,sans-serif;color:var(--ink);background:var(--paper);max-width:960px;"
@@ -56,12 +53,13 @@ static const char CARDS[] =
 
 // Charts are drawn for white paper, and this changes the colours that a dark one would hide. `&` is a picture.
 static const char DARK_PICTURE[] =
-    "&,& :is([fill='#000000'],[fill='#222222']){fill:" DARK_INK "}"
-    "& :is([fill='#fff'],[fill='#ffffff']){fill:" DARK_PAPER "}"
-    "& :is([fill='#555'],[fill='#444444']){fill:" DARK_QUIET "}& [fill='#0072b2']{fill:#3a9fe0}"
-    "& :is([stroke='#222'],[stroke='#000000']){stroke:" DARK_INK "}& [stroke='#444444']{stroke:" DARK_QUIET "}"
-    "& :is([stroke='#e6e6e6'],[stroke='#bbbbbb']){stroke:" DARK_LINE "}& [stroke='#0072b2']{stroke:#3a9fe0}"
-    "& [stroke='#777777']{stroke:" DARK_QUIET "}";
+    "&,& :is([fill='#000000'],[fill='#222222']){fill:var(--ink)}"
+    "& :is([fill='#fff'],[fill='#ffffff'][stroke='#222'],[fill='#ffffff'][stroke='#bbbbbb']){fill:var(--paper)}"
+    "& :is([fill='#555'],[fill='#444444']){fill:var(--quiet)}"
+    "& :is([stroke='#222'],[stroke='#000000']){stroke:var(--ink)}"
+    "& :is([stroke='#444444'],[stroke='#777777']){stroke:var(--quiet)}"
+    "& :is([stroke='#e6e6e6'],[stroke='#bbbbbb']){stroke:var(--line)}"
+    "& [fill='#0072b2']{fill:#3a9fe0}& [stroke='#0072b2']{stroke:#3a9fe0}";
 
 // Appends rules with a selector in place of each `&`. Browsers that nest rules themselves are still too few.
 static void add_rules_for(Text *out, const char *rules, const char *selector) {
@@ -79,6 +77,12 @@ const char *style_table_class(Arena *arena, double width) {
     return arena_printf(arena, "needs-%d%s", TABLE_WIDTHS[index], width > PAGE_WIDTH ? " dense" : "");
 }
 
+void style_write_dark_charts(Text *out, const char *selector) {
+    text_add(out, IN_THE_DARK "{");
+    add_rules_for(out, DARK_PICTURE, selector);
+    text_add(out, "}\n");
+}
+
 void style_write_page(Text *out) {
     text_add(out, PAGE);
 
@@ -88,16 +92,13 @@ void style_write_page(Text *out) {
         text_add(out, "}\n");
     }
 
-    text_add(out, IN_THE_DARK "{");
-    add_rules_for(out, DARK_PICTURE, "svg");
-    text_add(out, "}\n");
+    style_write_dark_charts(out, "svg");
 }
 
 void style_write_picture(Text *out) {
     // A phone lays a file out wider than its screen, and would leave a narrow picture in a corner of that.
     text_add(out, "@media (max-device-width:700px){svg:root{width:100%;height:auto}}\n");
 
-    text_add(out, IN_THE_DARK "{svg:root{background:" DARK_PAPER "}");
-    add_rules_for(out, DARK_PICTURE, "svg:root");
-    text_add(out, "}\n");
+    text_add(out, IN_THE_DARK "{svg:root{" DARK_GREYS "background:var(--paper)}}\n");
+    style_write_dark_charts(out, "svg:root");
 }

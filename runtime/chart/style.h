@@ -1,9 +1,12 @@
-// The style sheets of pages and pictures. Private to runtime/chart.
+// The style sheets of pages and pictures.
 #ifndef HECTOR_CHART_STYLE_H
 #define HECTOR_CHART_STYLE_H
 
 #include "runtime/base/text.h"
 
+// Appends the rules that suit the charts which a selector matches to a dark screen. They take its greys from the
+// variables --paper, --ink, --quiet and --line.
+void style_write_dark_charts(Text *out, const char *selector);
 // Appends the rules of a page.
 void style_write_page(Text *out);
 // Appends those of a picture that is a file. They do nothing to a page that the picture is pasted into.

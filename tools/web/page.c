@@ -6,6 +6,7 @@
 #include "runtime/base/json.h"
 #include "runtime/base/number.h"
 #include "runtime/chart/page.h"
+#include "runtime/chart/style.h"
 #include "runtime/platform/path.h"
 #include "tools/web/publisher.h"
 
@@ -123,7 +124,7 @@ void publication_add(Publication *publication, const PageModel *compiled) {
 
     Text json = {.arena = arena};
     add_page_model(publication, compiled, &json);
-    VEC_PUSH(arena, &publication->entries, (PublishedDefine){model->define, metamodel, text_string(&json)});
+    VEC_PUSH(arena, &publication->entries, (PublishedDefine){metamodel, text_string(&json)});
     tables_note(publication, model);
 }
 
@@ -199,7 +200,9 @@ void document_write_head(Text *out, const char *title) {
         "<meta http-equiv=\"Content-Security-Policy\" content=\"%s\">\n<link rel=\"icon\" href=\"data:,\">\n<title>",
         POLICY);
     page_escape(out, title);
-    text_add(out, "</title>\n");
+    text_add(out, "</title>\n<style>");
+    style_write_dark_charts(out, ".drawing svg");
+    text_add(out, "</style>\n");
 }
 
 void publication_write(const Publication *publication, const char *kit, Text *out) {

@@ -18,7 +18,7 @@ typedef struct {
 
 // What the page keeps of a page model, whose model is freed before the next is built.
 typedef struct {
-    const Node *define, *metamodel; // either may be NULL
+    const Node *metamodel; // or NULL
     const char *json;
 } PublishedDefine;
 
@@ -60,7 +60,7 @@ void publication_add(Publication *publication, const PageModel *compiled);
 // These append the manifest and the whole page, once at least one page model has been added.
 void publication_write_manifest(const Publication *publication, Text *out);
 void publication_write(const Publication *publication, const char *kit, Text *out);
-// Appends the start of a document that the browser keeps from making any request.
+// Appends the start of a document that the browser keeps from making any request, with the style of its charts.
 void document_write_head(Text *out, const char *title);
 
 // Appends the JSON list of the files that the page models need, the model's own first.
