@@ -1,6 +1,7 @@
 """The workbench, as a modeller uses it in a browser."""
 
 import io
+import random
 import zipfile
 
 import openpyxl
@@ -344,6 +345,70 @@ def test_files_are_saved_as_they_came_and_data_join_the_model(bench):
     assert bench.text() == TANK
     bench.drop({"tank.zip": content})
     assert bench.wait_for("#wb-files", "tank.hm") == "tank.hmprices.xlsx"
+
+
+def archive_of(files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+def test_a_table_stands_for_one_path_only(bench):
+    source = """SPEC STOP 1; DATA A FROM "2020/sales.csv" COLUMN "x"; DATA B FROM "2021/sales.csv" COLUMN "x";
+                STOCK Growth B - A;"""
+    for name in "2020/sales.csv", "sales.csv":
+        bench.open()
+        bench.drop({"m.zip": archive_of({"m.hm": source, name: "time,x\n0,3\n1,3\n"})})
+        bench.wait_for("#wb-problems", "2021/sales.csv")
+
+    # The missing one does not replace the other.
+    bench.drop({"m.zip": archive_of({"m.hm": source, "2020/sales.csv": "time,x\n0,3\n1,3\n"})})
+    bench.wait_for("#wb-files", "2020/sales.csv")
+    bench.drop({"sales.csv": b"time,x\n0,10\n1,10\n"})
+    bench.wait_for("#wb-verdict", "No errors")
+    bench.settle()
+    assert bench.finals()["Growth"] == 10 - 3
+
+
+def test_a_model_whose_name_ends_an_imported_one_is_opened(bench):
+    start_with(bench, 'IMPORT "data.hm";')
+    bench.drop({"a.hm": TANK.encode()})
+    assert bench.wait_for("#wb-files", "a.hm") == "a.hm"
+
+
+def test_a_file_that_changes_while_its_form_is_open_keeps_the_change(bench):
+    start_with(bench, TANK)
+    bench.drop({"old.csv": b"first"})
+    bench.click("old.csv", "#wb-files")
+    bench.click("old.csv", "#wb-files")
+    bench.drop({"old.csv": b"second"})
+    bench.fill(Name="new.csv")
+    bench.wait_for("#wb-files", "new.csv")
+    assert bench.text() == "second"
+
+
+def test_a_number_too_small_to_hold_is_an_error_as_for_the_command(bench, hector):
+    hector("check", hector.write("m.hm", "PROC A 1e-400;"), status=1)
+    start_with(bench, "PROC A 1e-400;")
+    assert bench.find("#wb-verdict").text == "1 error"
+
+
+def test_what_is_past_a_limit_is_refused(bench):
+    start_with(bench, TANK + "# " + random.Random(1).randbytes(13_000).hex())
+    bench.press("share")
+    bench.wait_for("dialog[open]", "too large for a link")
+    bench.keys(Keys.ESCAPE)
+
+    bench.drop({"many.zip": archive_of({f"{i}.csv": "" for i in range(1001)})})
+    bench.wait_for("dialog[open]", "up to 1000 files")
+    bench.keys(Keys.ESCAPE)
+    bench.drop({"large.zip": archive_of({"zeros.csv": bytes(200_000_001)})})
+    bench.wait_for("dialog[open]", "up to 200 MB")
+    bench.keys(Keys.ESCAPE)
+
+    bench.run("location.hash = given[0]", "model=" + "A" * 16_001)
+    bench.wait_for("dialog[open]", "longer than any")
 
 
 @in_each_browser

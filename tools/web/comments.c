@@ -9,11 +9,12 @@
 enum { MAX_STATEMENT_LINES = 100 };
 
 static const char *const KEYWORDS[] = {
-    "ACTION", "ACTIVATE", "AFFECT", "CHECK",         "CLASS",      "CONNECTION", "CONSTRAINT", "DATA",   "DEFINE",
-    "FOR",    "FUNCTION", "IF",     "IGNORE",        "IMPORT",     "LET",        "LINK",       "MODEL",  "MOVE",
-    "NEW",    "POSITION", "PROC",   "RATE",          "PROPERTY",   "RELATION",   "REMOVE",     "RETURN", "SCENARIO",
-    "SET",    "SPACE",    "SPEC",   "STATE",         "STOCK",      "TABLE",      "TRANSITION", "UNIT",   "UNLINK",
-    "WHILE",  "EXTEND",   "PART",   "MULTIRELATION", "NONNEGATIVE"};
+    "ACTION",      "ACTIVATE",   "AFFECT",   "CHECK",      "CLASS",  "CONNECTION", "CONSTRAINT", "DATA",
+    "DEFINE",      "FOR",        "FUNCTION", "IF",         "IGNORE", "IMPORT",     "LET",        "LINK",
+    "MODEL",       "MOVE",       "NEW",      "POSITION",   "PROC",   "RATE",       "PROPERTY",   "RELATION",
+    "REMOVE",      "RETURN",     "SCENARIO", "SET",        "SPACE",  "SPEC",       "STATE",      "STOCK",
+    "TABLE",       "TRANSITION", "UNIT",     "UNLINK",     "WHILE",  "EXTEND",     "PART",       "MULTIRELATION",
+    "NONNEGATIVE", "DIMENSION",  "MOVETO",   "MOVETOWARDS"};
 
 // What may stand before and after a statement, for each place where one can be.
 static const struct {

@@ -1,4 +1,4 @@
-// What the WebAssembly module asks of the page's worker, which tools/web/page/module.ts supplies.
+// What the WebAssembly module asks of the page's worker, which tools/web/page/worker.ts supplies.
 #ifndef HECTOR_WEB_BROWSER_H
 #define HECTOR_WEB_BROWSER_H
 
@@ -17,7 +17,6 @@ IMPORTED(exhausted) _Noreturn void browser_exhausted(void *context);
 
 // Writes the shortest text for a number, and returns its length.
 IMPORTED(format) size_t browser_format(double value, char *out);
-IMPORTED(round) double browser_round(double value, int digits);
 // NaN unless the text is a decimal number that a double can hold.
 IMPORTED(parse) double browser_parse(const char *text, size_t size);
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "runtime/base/json.h"
-#include "runtime/base/number.h"
+#include "tools/web/module/embedded.h"
 #include "tools/web/module/module.h"
 
 // Selects each pick's values after those of the one before, and counts them.
@@ -69,15 +69,10 @@ static ObservedSeries read_series(Arena *arena, const char *name, const char *po
     VEC(double) times = {0};
     VEC(double) values = {0};
     while (*points) {
-        size_t size = strcspn(points, " ");
-        double number;
-        number_parse(points, size, &number);
-        points += size + 1;
-
-        if (times.count == values.count)
-            VEC_PUSH(arena, &times, number);
-        else
-            VEC_PUSH(arena, &values, number);
+        double time = word_take_number(&points);
+        double value = word_take_number(&points);
+        VEC_PUSH(arena, &times, time);
+        VEC_PUSH(arena, &values, value);
     }
     return (ObservedSeries){arena_printf(arena, "%s", name), times.items, values.items, values.count};
 }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "runtime/base/number.h"
 #include "tools/web/module/browser.h"
 
 static const OomHandler ON_OUT_OF_MEMORY = {browser_exhausted, NULL};
@@ -30,6 +31,16 @@ EXPORTED(removeFiles) void module_remove_files(void) {
     VEC_EACH (file, &files) free((char *)file->name);
     files.count = 0;
     revision++;
+}
+
+double word_take_number(const char **word) {
+    size_t size = strcspn(*word, " ");
+    double number;
+    number_parse(*word, size, &number);
+
+    *word += size;
+    if (**word == ' ') ++*word;
+    return number;
 }
 
 const char *read_embedded(void *context, Arena *arena, const char *path, size_t *size) {

@@ -31,4 +31,7 @@ static inline const char *word_after(const char *word) {
     return word + strlen(word) + 1;
 }
 
+// Reads the number that a word starts with, and moves past it and the space after it, if there is one.
+double word_take_number(const char **word);
+
 #endif

@@ -1,8 +1,20 @@
-// The view of the feedback loops that drive the current run, as `hector loops` finds them.
+// The view of the feedback loops that drive the current run, as `hector loops` finds them, and their marks on a
+// diagram.
 #include "compiler/loops/present.h"
 #include "compiler/loops/wording.h"
 #include "runtime/base/json.h"
 #include "tools/web/module/module.h"
+
+enum { MARKED_LOOPS = 40 };
+
+// Runs a case that has been built, and scores its loops.
+static LoopOutcome score_loops(PageRequest *request, const CaseRun *case_run, const LoopOptions *options,
+                               LoopAnalysis *analysis) {
+    if (!case_run->model) return LOOPS_RUN_FAILED;
+
+    RunContext run_context = {.host = &(Host){0}, .report = show_progress};
+    return model_score_loops(case_run->model, options, &run_context, request->arena, analysis);
+}
 
 static void add_loop(PageRequest *request, const ScoredLoop *loop, size_t index) {
     Arena *arena = request->arena;
@@ -54,10 +66,8 @@ void answer_loops(PageRequest *request) {
     case_run_build(&case_run, request, request->cases.items);
 
     LoopOptions options = {.of = *request->output ? request->output : NULL, .interactive = true};
-    RunContext run_context = {.host = &(Host){0}, .report = show_progress};
     LoopAnalysis analysis;
-    LoopOutcome outcome = LOOPS_RUN_FAILED;
-    if (case_run.model) outcome = model_score_loops(case_run.model, &options, &run_context, request->arena, &analysis);
+    LoopOutcome outcome = score_loops(request, &case_run, &options, &analysis);
 
     if (outcome != LOOPS_SCORED) analysis = (LoopAnalysis){0};
     add_analysis(request, &analysis);
@@ -65,4 +75,39 @@ void answer_loops(PageRequest *request) {
     PageFailure *failure = case_run_errors(&case_run);
     if (failure) failure->is_notice = outcome == LOOPS_UNSCORED;
     case_run_finish(&case_run, request, failure);
+}
+
+static void add_mark(Text *out, const ScoredLoop *loop) {
+    // One within a call, such as a SMOOTH, has no arrow to mark.
+    if (loop->stops.count < 2) return;
+
+    json_open_object(out, NULL);
+    json_write_string(out, "id", loop->id);
+    json_write_string(out, "polarity", loop_polarity_name(loop->polarity));
+    json_write_number(out, "share", loop->mean);
+
+    // A hidden variable is drawn as the member that it serves.
+    json_open_array(out, "variables");
+    VEC_EACH (stop, &loop->stops) {
+        const Variable *variable = stop->variable;
+        while (variable && variable->parent) variable = variable->parent;
+        if (variable) json_write_number(out, NULL, variable->id);
+    }
+    json_close_array(out);
+    json_close_object(out);
+}
+
+void answer_loop_marks(PageRequest *request) {
+    CaseRun case_run;
+    case_run_build(&case_run, request, request->cases.items);
+
+    LoopOptions options = {.most = MARKED_LOOPS, .interactive = true};
+    LoopAnalysis analysis;
+    LoopOutcome outcome = score_loops(request, &case_run, &options, &analysis);
+
+    json_open_array(&request->reply, "loops");
+    if (outcome == LOOPS_SCORED)
+        VEC_EACH (loop, &analysis.loops) add_mark(&request->reply, *loop);
+    json_close_array(&request->reply);
+    case_run_finish(&case_run, request, case_run_errors(&case_run));
 }

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "runtime/base/json.h"
-#include "runtime/base/number.h"
 #include "tools/web/module/browser.h"
 #include "tools/web/module/embedded.h"
 #include "tools/web/module/module.h"
@@ -43,30 +42,22 @@ bool show_progress(void *context, double done, double total) {
 }
 
 static double number_of(const char *word) {
-    double value;
-    number_parse(word, strlen(word), &value);
-    return value;
+    return word_take_number(&word);
 }
 
 // The word is a number, a space and the input's path.
 static void add_value(Arena *arena, PageCase *wanted, const char *word) {
-    const char *space = strchr(word, ' ');
     double *value = NEW(arena, double);
-    number_parse(word, (size_t)(space - word), value);
-
-    const char *path = space + 1;
-    *map_slot(arena, &wanted->values, path, strlen(path)) = value;
+    *value = word_take_number(&word);
+    *map_slot(arena, &wanted->values, word, strlen(word)) = value;
 }
 
 // The word has the draws of the last set: numbers, each before a space, then `=` and the path.
 static void add_draws(Arena *arena, PageCase *wanted, const char *word) {
     VEC(double) values = {0};
     while (*word != '=') {
-        size_t size = strcspn(word, " ");
-        double value;
-        number_parse(word, size, &value);
+        double value = word_take_number(&word);
         VEC_PUSH(arena, &values, value);
-        word += size + 1;
     }
 
     const Strings *sets = &wanted->options.sets;

@@ -2,16 +2,14 @@
 #include "tools/web/module/scenes.h"
 
 #include "compiler/define/build.h"
-#include "runtime/base/number.h"
+#include "tools/web/module/embedded.h"
 
 // The word is two numbers and a box's id, with a space after each number.
 static void add_place(SceneRequest *request, Arena *arena, const char *word) {
-    const char *y = strchr(word, ' ') + 1;
-    const char *id = strchr(y, ' ') + 1;
-
-    KeptPlace place = {.view = request->placed_view, .id = id};
-    number_parse(word, (size_t)(y - 1 - word), &place.centre.x);
-    number_parse(y, (size_t)(id - 1 - y), &place.centre.y);
+    KeptPlace place = {.view = request->placed_view};
+    place.centre.x = word_take_number(&word);
+    place.centre.y = word_take_number(&word);
+    place.id = word;
     VEC_PUSH(arena, &request->options.kept, place);
 }
 

@@ -2,6 +2,7 @@
 // does, and the writer of workbooks.
 #include <locale.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <utf8proc.h>
 #include <wchar.h>
@@ -46,8 +47,14 @@ size_t number_format(double value, char out[NUMBER_TEXT_SIZE]) {
     return size;
 }
 
+// printf takes a tie to the even digit, as the command does. JavaScript takes it away from 0.
 double number_round(double value, int digits) {
-    return browser_round(value, digits);
+    char text[NUMBER_TEXT_SIZE];
+    int size = snprintf(text, sizeof text, "%.*e", digits - 1, value);
+
+    // Rounding may take it past the largest double.
+    double rounded;
+    return number_parse(text, (size_t)size, &rounded) ? rounded : value;
 }
 
 bool number_parse(const char *text, size_t size, double *value) {

@@ -6,7 +6,7 @@ import type { Answers, Figure, ObservedSeries, PickedFigure, Words } from "./pro
 import { picksOf, wordsFor } from "./settings";
 import { catalogueOf } from "./variables";
 
-// As style.css lays the cards out.
+// As app.css lays the cards out.
 const NARROWEST_CARD = 400;
 const CARD_GAP = 12;
 const CARD_BORDERS = 2;

@@ -51,6 +51,11 @@ export function listed(items: string[]): string {
   return parts.length > 1 ? `${parts.slice(0, -1).join(", ")} and ${parts[parts.length - 1]}` : parts.join("");
 }
 
+/** The compiler's messages start in lower case, and have no full stop. */
+export function sentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+}
+
 export function withUnit(name: string, unit: string | null): string {
   return unit ? `${name} [${unit}]` : name;
 }

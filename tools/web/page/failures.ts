@@ -1,15 +1,11 @@
 // Says why a run failed, names the reader's inputs that led to it, and offers to put them back.
 import type { App } from "./app";
 import { pinName } from "./cases";
-import { listed, make, refill, rounded } from "./dom";
+import { listed, make, refill, rounded, sentence } from "./dom";
 import type { Edition, Failure } from "./protocol";
 import { applicable } from "./settings";
 
 const MOST_OFFERS = 3;
-
-function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
-}
 
 // Unless the message starts with a variable's name, which keeps its case.
 function messageOf({ message }: Failure): string {

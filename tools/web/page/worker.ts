@@ -47,13 +47,11 @@ const browser = {
     for (let i = 0; i < digits.length; i++) out[i] = digits.charCodeAt(i);
     return digits.length;
   },
-  round(value: number, digits: number): number {
-    const rounded = Number(value.toPrecision(digits));
-    return Number.isFinite(rounded) ? rounded : value;
-  },
   parse(at: number, size: number): number {
     const digits = text(at, size);
-    return DECIMAL.test(digits) ? Number(digits) : Number.NaN;
+    const value = DECIMAL.test(digits) ? Number(digits) : Number.NaN;
+    const underflows = value === 0 && /^[^e]*[1-9]/i.test(digits);
+    return underflows ? Number.NaN : value;
   },
   category: unicode.category,
   width: unicode.width,

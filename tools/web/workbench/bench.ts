@@ -33,11 +33,6 @@ export function byId<Type extends HTMLElement = HTMLElement>(id: string): Type {
   return document.getElementById(`wb-${id}`) as Type;
 }
 
-/** The compiler's messages start in lower case, and have no full stop. */
-export function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
-}
-
 export class Bench {
   /** The model's own is the first. A change makes another list, so an answer is current if its list is this one. */
   files: ProjectFile[] = [];

@@ -1,6 +1,5 @@
 // Small forms in a modal dialog.
-import { make } from "../page/dom";
-import { sentence } from "./bench";
+import { make, sentence } from "../page/dom";
 
 export function textBox(value = "", placeholder = ""): HTMLInputElement {
   return make("input", {
@@ -23,7 +22,7 @@ export function field(label: string, control: HTMLElement): HTMLElement {
 }
 
 /** It leaves the document when it closes, and the browser gives the focus back. */
-export function openDialog(title: string, ...content: (HTMLElement | false)[]): HTMLDialogElement {
+function openDialog(title: string, ...content: (HTMLElement | false)[]): HTMLDialogElement {
   const dialog = make("dialog", { ariaLabel: title }, make("h2", {}, title), ...content);
   dialog.onclose = () => dialog.remove();
   document.body.append(dialog);

@@ -38,9 +38,12 @@ export function titleOf(files: ProjectFile[]): string {
   return withoutExtension(baseName(files[0].name));
 }
 
-/** Whether the source seems to name the file, in whatever folder. */
-export function names(source: ProjectFile, path: string): boolean {
-  return typeof source.text === "string" && source.text.toLowerCase().includes(baseName(path).toLowerCase());
+/** The paths that the sources among some files seem to give to a file of this name, in lower case. */
+export function pathsFor(path: string, files: ProjectFile[]): Set<string> {
+  const name = baseName(path).toLowerCase();
+  const sources = files.filter((file) => isSource(file.name));
+  const quoted = sources.flatMap(({ text }) => String(text).toLowerCase().split('"').slice(1, -1));
+  return new Set(quoted.filter((words) => baseName(words.replaceAll("\\", "/")) === name));
 }
 
 // Null where the bytes are no such text.

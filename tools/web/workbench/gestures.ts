@@ -1,7 +1,7 @@
 // The buttons, forms and keys by which one draws. The compiler turns each gesture into edits: see compiler/ide/gesture.h.
-import { make } from "../page/dom";
+import { make, sentence } from "../page/dom";
 import { type Box, type DiagramKind, isMarker, titleOf } from "../page/scene";
-import { type Bench, sentence } from "./bench";
+import type { Bench } from "./bench";
 import { askForm, choice, field, textBox } from "./dialog";
 import type { Drawing, Drawn } from "./drawing";
 import type { Editor } from "./editor";

@@ -3,7 +3,7 @@ import { make, note } from "../page/dom";
 import { readChosen, readDropped } from "./arrivals";
 import { type Bench, byId } from "./bench";
 import { askForm, choice, field, inform } from "./dialog";
-import { baseName, isForeign, isSource, names, type ProjectFile, Refusal, withoutExtension } from "./files";
+import { baseName, isForeign, isSource, type ProjectFile, pathsFor, Refusal, withoutExtension } from "./files";
 import type { Keeper } from "./keeper";
 import { problemText } from "./problems";
 import type { Problem } from "./protocol";
@@ -22,17 +22,20 @@ function joined(old: ProjectFile[], fresh: ProjectFile[]): ProjectFile[] {
   return [...new Map([...old, ...fresh].map((file) => [file.name, file])).values()];
 }
 
-// A file that comes without its folder replaces the only one of its name.
+// A file that comes without its folder replaces the only one of its name, unless the model wants several of that name.
 function inItsFolder(file: ProjectFile, old: ProjectFile[]): ProjectFile {
   const namesakes = old.filter(({ name }) => baseName(name) === file.name);
-  return namesakes.length === 1 ? { ...file, name: namesakes[0].name } : file;
+  const replaces = namesakes.length === 1 && pathsFor(file.name, old).size <= 1;
+  return replaces ? { ...file, name: namesakes[0].name } : file;
 }
 
 // The models that no source imports.
 function candidatesAmong(files: ProjectFile[]): ProjectFile[] {
   const models = files.filter(({ name }) => isSource(name) || isForeign(name));
-  const isImported = (model: ProjectFile): boolean =>
-    files.some((other) => other !== model && isSource(other.name) && names(other, `${baseName(model.name)}"`));
+  const isImported = (model: ProjectFile): boolean => {
+    const others = files.filter((other) => other !== model);
+    return pathsFor(model.name, others).size > 0;
+  };
   const roots = models.filter((model) => !isImported(model));
   return roots.length ? roots : models;
 }
@@ -110,8 +113,7 @@ export class Opener {
     if (!arrived.length) throw new Refusal("There is no file in that.");
 
     // What the open model imports is a part of it, and not a model to open.
-    const isWanted = ({ name }: ProjectFile): boolean =>
-      !bench.file(name) && bench.files.some((file) => isSource(file.name) && names(file, `${baseName(name)}"`));
+    const isWanted = ({ name }: ProjectFile): boolean => !bench.file(name) && pathsFor(name, bench.files).size > 0;
     const files = joined(earlier, arrived);
     const candidates = earlier.length ? [files[0]] : candidatesAmong(files);
     if (!earlier.length && candidates.every(isWanted)) return this.add(arrived);
@@ -151,7 +153,7 @@ export class Opener {
     const stem = withoutExtension(model.name);
     const source = { name: `${stem}.hm`, text: answer.source };
     const layout = answer.layout ? [{ name: `${stem}.layout`, text: answer.layout }] : [];
-    const data = others.filter(({ name }) => names(source, `${baseName(name)}"`));
+    const data = others.filter(({ name }) => pathsFor(name, [source]).size > 0);
     this.keeper.openNew([source, ...layout, ...data]);
     if (answer.problems.length) inform(`${model.name} was imported, with remarks`, problemList(answer.problems));
   }

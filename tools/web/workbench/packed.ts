@@ -1,7 +1,7 @@
 // What workbench.mk puts into the document: the page's kit, the services' module and the samples.
 import { gunzipSync } from "fflate";
 import { bytesOfBase64, type Kit, unpackKit } from "../page/kit";
-import { fileOf, isSource, names, type ProjectFile } from "./files";
+import { baseName, fileOf, isSource, type ProjectFile } from "./files";
 
 function unpack(element: Element | null): Uint8Array<ArrayBuffer> {
   return gunzipSync(bytesOfBase64(element?.textContent ?? "")) as Uint8Array<ArrayBuffer>;
@@ -23,13 +23,17 @@ function sampleFiles(): ProjectFile[] {
   return elements.map((element) => fileOf(element.dataset.sample ?? "", unpack(element)));
 }
 
+// A comment counts too, since it may give a command with a table of observations.
+function mentions({ name, text }: ProjectFile, other: ProjectFile): boolean {
+  return isSource(name) && String(text).includes(baseName(other.name));
+}
+
 /** Each sample, with the files that it names. */
 export function samples(): ProjectFile[][] {
   const all = sampleFiles();
   const withNamed = (model: ProjectFile): ProjectFile[] => {
     const files = new Set([model]);
-    for (const file of files)
-      for (const other of all) if (isSource(file.name) && names(file, other.name)) files.add(other);
+    for (const file of files) for (const other of all) if (mentions(file, other)) files.add(other);
     return [...files];
   };
   return all.filter(({ name }) => isSource(name)).map(withNamed);

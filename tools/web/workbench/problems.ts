@@ -1,8 +1,8 @@
 // Checks the files after each change, marks what is wrong in the text, and lists it below.
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { keymap } from "@codemirror/view";
-import { make } from "../page/dom";
-import { type Bench, byId, sentence } from "./bench";
+import { make, sentence } from "../page/dom";
+import { type Bench, byId } from "./bench";
 import type { Editor } from "./editor";
 import { isSource } from "./files";
 import type { Problem } from "./protocol";

@@ -1,6 +1,7 @@
 // The commands that the compiler answers with edits, and the way to a name's declaration.
 import { EditorView, keymap } from "@codemirror/view";
-import { type Bench, byId, sentence } from "./bench";
+import { sentence } from "../page/dom";
+import { type Bench, byId } from "./bench";
 import { askForm, field, textBox } from "./dialog";
 import type { Editor } from "./editor";
 import { isSource } from "./files";

@@ -24,8 +24,10 @@ function addFile(bench: Bench): void {
   });
 }
 
+// Another tab's changes may come in while the form is open, so each action looks at the files afresh.
 function manageFile(bench: Bench, file: ProjectFile): void {
-  const others = bench.files.filter((other) => other !== file);
+  const isThis = (other: ProjectFile): boolean => other.name === file.name;
+  const others = (): ProjectFile[] => bench.files.filter((other) => !isThis(other));
   const name = textBox(file.name);
   const action = (label: string, act: () => void): HTMLElement => {
     const onclick = (): void => {
@@ -35,21 +37,22 @@ function manageFile(bench: Bench, file: ProjectFile): void {
     return make("button", { type: "button", onclick }, label);
   };
 
-  const remove = (): unknown => confirm(`Remove ${file.name} from this model?`) && bench.edit(others);
+  const remove = (): unknown => confirm(`Remove ${file.name} from this model?`) && bench.edit(others());
+  const putFirst = (): void => bench.edit([...bench.files.filter(isThis), ...others()]);
   const actions = make(
     "div",
     { className: "row" },
     file !== bench.files[0] && action("Remove", remove),
-    file !== bench.files[0] && isSource(file.name) && action("Run this file", () => bench.edit([file, ...others])),
+    file !== bench.files[0] && isSource(file.name) && action("Run this file", putFirst),
   );
 
   askForm(file.name, "Rename", [field("Name", name), actions], () => {
-    const renamed = { ...file, name: name.value.trim() };
-    const complaint = complaintAbout(bench, renamed.name, file);
+    const wanted = name.value.trim();
+    const complaint = bench.file(file.name) ? complaintAbout(bench, wanted, file) : "this file has gone meanwhile";
     if (complaint) return complaint;
 
-    bench.edit(bench.files.map((other) => (other.name === file.name ? renamed : other)));
-    bench.show(renamed.name);
+    bench.edit(bench.files.map((other) => (isThis(other) ? { ...other, name: wanted } : other)));
+    bench.show(wanted);
     return null;
   });
 }

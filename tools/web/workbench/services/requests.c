@@ -1,6 +1,5 @@
 // Takes a request, and gives it a workspace on the user's files.
 #include <stdlib.h>
-#include <strings.h>
 
 #include "runtime/platform/path.h"
 #include "tools/web/module/browser.h"
@@ -42,26 +41,11 @@ const Model *service_model(ServiceRequest *request) {
     return model_build_valid(service_package(request), options);
 }
 
-// A browser tells no folders of files that are chosen one by one, and the model may come from Windows. So a path that
-// no file has stands for the only file with its last part, in either case.
-static const char *read_dropped(void *context, Arena *arena, const char *path, size_t *size) {
-    const char *text = read_embedded(context, arena, tidy_path(arena, path), size);
-    if (text) return text;
-
-    const EmbeddedFile *found = NULL;
-    VEC_EACH (file, embedded_files()) {
-        if (strcasecmp(path_base_name(file->name), path_base_name(path)) != 0) continue;
-        if (found) return NULL;
-        found = file;
-    }
-    return found ? read_embedded(context, arena, found->name, size) : NULL;
-}
-
 // The first word names the request.
 EXPORTED(ask) void services_ask(char *words, size_t size) {
     ServiceRequest request = {.arena = &request.workspace.arena, .reply.arena = &request.workspace.arena};
     embedded_open(&request.workspace);
-    request.workspace.reader = (Reader){read_dropped, NULL};
+    request.workspace.reader = (Reader){service_read, &request};
 
     const char *key = word_after(words);
     while (key < words + size) {

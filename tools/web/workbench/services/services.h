@@ -14,6 +14,7 @@ typedef struct {
     SceneRequest scene;
     Text reply;
     Map utf16_offsets; // a Source to a table of them, by its bytes
+    Map paths_read;    // a table's name to the path that it was first read by
 } ServiceRequest;
 
 // requests.c
@@ -25,6 +26,10 @@ const Package *service_package(ServiceRequest *request);
 Strings service_sources(ServiceRequest *request);
 // Builds the request's `define`. NULL unless the model is free of errors.
 const Model *service_model(ServiceRequest *request);
+
+// files.c
+// The workspace's reader, whose context is the request.
+const char *service_read(void *request, Arena *arena, const char *path, size_t *size);
 
 // places.c
 // The editor counts UTF-16 code units from the start of a file.
