@@ -315,6 +315,9 @@ static bool needs_narrow_code(const CodeGenerator *generator, uint32_t space, Ro
     const IrModule *module = generator->module;
     if (module->lanes > 1 && !generator->run_invariant) return true;
 
+    // Globals that are scattered over their packs are quicker one by one, as they were written, than gathered.
+    if (module->spaces.items[space].holds_packs && rows.list) return true;
+
     // Narrow code names its rows and follows their links once and for all, which actions would outdate.
     bool rows_stay = !module->rows_move || space == IR_GLOBALS;
     return rows_stay && rows.count < NARROW_ROWS;

@@ -77,6 +77,7 @@ enum { IR_GLOBALS };
 typedef struct {
     const char *name; // or NULL
     uint32_t rows;
+    bool holds_packs;           // its rows are globals, which rerolling has gathered
     bool grows;                 // births add rows during a run
     const uint64_t *identities; // what keys each row's draws; NULL if nothing draws
 } IrSpace;
@@ -361,8 +362,8 @@ static inline bool ir_is_assertion(const IrArray *array) {
     return body->items[body->result].opcode == IR_ASSERT;
 }
 
-// Whether the instruction of a global's equation would mean the same at any row of any space.
-bool ir_is_position_free(const IrInstruction *instruction);
+// Whether the instruction of an equation for one row could be made to mean the same at any row of any space.
+bool ir_is_position_free(const IrModule *module, const IrInstruction *instruction);
 
 // Whether the instruction can give each run another result from the same operands and arrays.
 static inline bool ir_differs_by_run(const IrModule *module, const IrInstruction *instruction) {

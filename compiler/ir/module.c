@@ -80,7 +80,12 @@ Rows ir_rows_read(const IrModule *module, IrAccess access, uint32_t row) {
     return rows;
 }
 
-bool ir_is_position_free(const IrInstruction *instruction) {
+static bool loads_first_row(const IrModule *module, const IrInstruction *load) {
+    if (load->access.map != NONE || load->access.offset != 0) return false;
+    return ir_access_is_uniform(load->access) || module->spaces.items[ir_array(module, load->id)->space].rows == 1;
+}
+
+bool ir_is_position_free(const IrModule *module, const IrInstruction *instruction) {
     switch ((IrOpcode)instruction->opcode) {
     case IR_NUMBER:
     case IR_CLOCK:
@@ -91,7 +96,7 @@ bool ir_is_position_free(const IrInstruction *instruction) {
 
     case IR_DELAY: return instruction->op == SHIFT_FIXED;
     case IR_ASSERT: return instruction->op == FAULT_REQUIRED || instruction->op == FAULT_TESTS_NAN;
-    case IR_LOAD: return ir_access_is_uniform(instruction->access) && instruction->access.offset == 0;
+    case IR_LOAD: return loads_first_row(module, instruction);
 
     // These depend on the space, or on the row: draws are keyed by it.
     case IR_ROW:

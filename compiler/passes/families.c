@@ -86,11 +86,11 @@ static void join_families(const IrModule *module, Arena *arena, const Ids *globa
     }
 }
 
-FamilyMember *find_families(const IrModule *module, Arena *arena) {
+FamilyMember *find_families(const IrModule *module, Arena *arena, const bool *is_scalar) {
     Ids globals = {0};
     for (uint32_t id = 0; id < module->arrays.count; id++) {
         const IrArray *array = ir_array(module, id);
-        if (array->space == IR_GLOBALS && array->parent == id && array->name) VEC_PUSH(arena, &globals, id);
+        if (is_scalar[array->space] && array->parent == id && array->name) VEC_PUSH(arena, &globals, id);
     }
 
     FamilyMember *members = NEW_ARRAY(arena, FamilyMember, module->arrays.count);

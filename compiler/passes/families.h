@@ -17,7 +17,7 @@ typedef struct {
     uint32_t row;
 } FamilyMember;
 
-// Returns the place of each array.
-FamilyMember *find_families(const IrModule *module, Arena *arena);
+// Returns the place of each array. `is_scalar` says of each space whether its arrays count as globals.
+FamilyMember *find_families(const IrModule *module, Arena *arena, const bool *is_scalar);
 
 #endif

@@ -48,12 +48,12 @@ static bool may_hold_long_sum(const IrArray *array) {
            array->equations->body.count >= LONG_SUM;
 }
 
-bool is_long_sum(const IrArray *array) {
+bool is_long_sum(const IrModule *module, const IrArray *array) {
     if (array->timing != IR_VARYING || !may_hold_long_sum(array)) return false;
 
     const IrBlock *body = &array->equations->body;
     VEC_EACH (instruction, body)
-        if (!ir_is_position_free(instruction)) return false;
+        if (!ir_is_position_free(module, instruction)) return false;
 
     IrValue addends[SUM_CHUNK];
     return match_long_sum(body->items, body->result, addends);

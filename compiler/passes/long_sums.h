@@ -9,7 +9,7 @@
 uint32_t match_long_sum(const IrInstruction *code, IrValue value, IrValue *addends);
 
 // Whether the array is a varying global whose whole equation is such a sum, and could move to another space.
-bool is_long_sum(const IrArray *array);
+bool is_long_sum(const IrModule *module, const IrArray *array);
 
 // Gives each such sum within a varying global's equation an array of its own.
 void outline_long_sums(IrModule *module);

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     IrModule *module;
     Arena scratch;
+    const bool *is_scalar;          // for each space
     const FamilyMember *members;    // for each array
     uint32_t *parts_seen;           // for each array: how many of those that serve it have been met
     PackCandidates **candidates_of; // for each array, or NULL
@@ -22,17 +23,16 @@ typedef struct {
     Map spaces; // a number of rows to its space
 } GlobalPacker;
 
-bool can_reroll(const IrBlock *block) {
+bool can_reroll(const IrModule *module, const IrBlock *block) {
     uint32_t leaves = 0;
     VEC_EACH (instruction, block) {
-        if (!ir_is_position_free(instruction)) return false;
+        if (!ir_is_position_free(module, instruction)) return false;
         if (!instruction->count) leaves++;
     }
     return leaves <= MAX_REROLLED_LEAVES;
 }
 
-static bool can_be_view(const IrArray *array) {
-    if (array->space != IR_GLOBALS) return false;
+static bool can_be_view(const IrModule *module, const IrArray *array) {
     if (ir_is_state(array)) return true;
     if (array->equation_count != 1) return false;
 
@@ -41,14 +41,14 @@ static bool can_be_view(const IrArray *array) {
 
     // A pack is worked out for the sake of its views only if they are nothing but assertions.
     if (array->asserts && !ir_is_assertion(array)) return false;
-    return can_reroll(&array->equations->body) || is_long_sum(array);
+    return can_reroll(module, &array->equations->body) || is_long_sum(module, array);
 }
 
 // Returns NULL for an array that stays by itself.
 static PackCandidates *choose_candidates(GlobalPacker *packer, uint32_t id) {
     const IrArray *array = ir_array(packer->module, id);
     const NameFamily *family = packer->members[array->parent].family;
-    if (!family || array->space != IR_GLOBALS) return NULL;
+    if (!family || !packer->is_scalar[array->space]) return NULL;
 
     uint32_t part = array->parent == id ? 0 : ++packer->parts_seen[array->parent];
     bool is_of_transition = ir_array(packer->module, array->parent)->bears_on_next;
@@ -58,7 +58,7 @@ static PackCandidates *choose_candidates(GlobalPacker *packer, uint32_t id) {
         key[0] = (uintptr_t)packer->candidates_of[array->change];
         key[1] = array->entries;
     }
-    if (!key[0] || !can_be_view(array)) return NULL;
+    if (!key[0] || !can_be_view(packer->module, array)) return NULL;
 
     PackCandidates **candidates = (PackCandidates **)map_slot(&packer->scratch, &packer->by_key, key, sizeof key);
     if (!*candidates) *candidates = arena_copy(&packer->scratch, &(PackCandidates){0, NONE}, sizeof(PackCandidates));
@@ -71,6 +71,7 @@ static uint32_t space_of_size(GlobalPacker *packer, uint32_t rows) {
     if (!*space) {
         *space = NEW(&packer->scratch, uint32_t);
         **space = ir_add_space(packer->module, NULL, rows);
+        packer->module->spaces.items[**space].holds_packs = true;
     }
     return **space;
 }
@@ -125,10 +126,24 @@ static bool is_worth_packing(const GlobalPacker *packer, uint32_t id) {
     return candidates->size >= NARROW_ROWS && candidates->size >= rows / NARROW_ROWS && joins_queues(module, array);
 }
 
+// The members of a class with one instance are as good as globals. That is unless many rows read them through a map,
+// since a row without a link reads the 0 before a column, and a view has none.
+static const bool *find_scalar_spaces(const IrModule *module, Arena *arena) {
+    bool *is_scalar = NEW_ARRAY(arena, bool, module->spaces.count);
+    for (size_t space = 0; space < module->spaces.count; space++)
+        is_scalar[space] = module->spaces.items[space].rows == 1;
+
+    VEC_EACH (map, &module->maps)
+        if (map->single && map->to != IR_GLOBALS && module->spaces.items[map->from].rows > 1)
+            is_scalar[map->to] = false;
+    return is_scalar;
+}
+
 void pack_globals(IrModule *module) {
     GlobalPacker packer = {.module = module, .scratch = arena_scratch(module->arena)};
     uint32_t count = (uint32_t)module->arrays.count;
-    packer.members = find_families(module, &packer.scratch);
+    packer.is_scalar = find_scalar_spaces(module, &packer.scratch);
+    packer.members = find_families(module, &packer.scratch, packer.is_scalar);
     packer.parts_seen = NEW_ARRAY(&packer.scratch, uint32_t, count);
     packer.candidates_of = NEW_ARRAY(&packer.scratch, PackCandidates *, count);
 
@@ -141,7 +156,7 @@ void pack_globals(IrModule *module) {
             PackCandidates *candidates = packer.candidates_of[id];
             if (candidates->pack == NONE) candidates->pack = add_pack(&packer, id, member.family->size);
             make_view(module, id, candidates->pack, member.row);
-        } else if (is_long_sum(array)) {
+        } else if (is_long_sum(module, array)) {
             // Only a pack's equation may read other packs, which a reduction must.
             make_view(module, id, add_pack(&packer, id, 1), 0);
         }

@@ -11,6 +11,6 @@ enum { MAX_REROLLED_LEAVES = 256 };
 void pack_globals(IrModule *module);
 
 // Whether a global's equation would mean the same in another space, and is small enough to move there.
-bool can_reroll(const IrBlock *block);
+bool can_reroll(const IrModule *module, const IrBlock *block);
 
 #endif

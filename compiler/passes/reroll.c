@@ -87,7 +87,7 @@ static IrValue reroll_load(Reroller *reroller, IrBuilder *builder, LeafTables *t
     const IrModule *module = reroller->module;
     const IrInstruction *first = counterpart(reroller, 0);
     uint32_t pack = ir_array(module, first->id)->pack;
-    if (pack == NONE) return ir_emit(builder, *first);
+    if (pack == NONE) return ir_load(builder, first->id, ir_at_row(0));
 
     uint32_t space = ir_array(module, pack)->space;
     bool aligned = space == ir_array(module, reroller->array)->space;
@@ -98,7 +98,7 @@ static IrValue reroll_load(Reroller *reroller, IrBuilder *builder, LeafTables *t
         same &= view == first->id;
     }
     if (aligned) return ir_load(builder, pack, ir_at_own_row(space));
-    if (same) return ir_emit(builder, *first);
+    if (same) return ir_load(builder, first->id, ir_at_row(0));
 
     uint32_t map = map_to(reroller, tables, space);
     uint32_t *targets = targets_of(module, map);
@@ -265,7 +265,7 @@ static const IrBlock *slice_addends(IrModule *module, Arena *scratch, const IrBl
     bool all = true;
     for (uint32_t i = 0; i < *count; i++) {
         blocks[i] = ir_slice(&builder, addends[i]);
-        all &= can_reroll(&blocks[i]);
+        all &= can_reroll(module, &blocks[i]);
     }
     ir_finish(&builder, NONE);
     return all ? blocks : NULL;
@@ -308,7 +308,7 @@ static void reroll_pack(IrModule *module, uint32_t id) {
         if (pack->views[row] == NONE) continue;
 
         const IrArray *view = ir_array(module, pack->views[row]);
-        if (is_long_sum(view)) {
+        if (is_long_sum(module, view)) {
             VEC_PUSH(&scratch, &sums, row);
         } else {
             blocks[row] = view->equations->body;

@@ -110,6 +110,7 @@ typedef struct {
     Machine *single; // for a narrow task of a single run, whose addresses are all BASE_FIXED
     bool (*finite)(const double *values, size_t count);
     double (*sum_chunk)(const double *cells, size_t count); // by running results, as addends.h says
+    double (*fold_running_results)(const double *results);
 
     // A function or a draw for any arrays, of whole vectors and at most TILE lanes.
     void (*apply)(Op op, const double *const *arguments, size_t count, double *out);

@@ -156,7 +156,7 @@ static void execute_chunk(const LaneRange *range, const Kernels *kernels, double
     const TaskSums *sums = &range->native->sums;
     size_t chunk = (first - range->task->rows.first) / SUM_CHUNK;
     for (size_t i = 0; i < sums->count; i++)
-        sums->items[i]->chunks[chunk] = kernels->sum_chunk(spills + i * RUNNING_RESULTS, RUNNING_RESULTS);
+        sums->items[i]->chunks[chunk] = kernels->fold_running_results(spills + i * RUNNING_RESULTS);
 }
 
 // execute_code for a task that has sums or many lanes. Those are swept up and down by turns, so that each sweep starts

@@ -239,10 +239,14 @@ INLINE double sum_range(const double *cells, size_t count) {
     return op_neutral(OP_ADD) + fold_chunk(OP_ADD, cells, NULL, count);
 }
 
-// For the kernels' table.
+// These two are for the kernels' table.
 static double sum_chunk(const double *cells, size_t count) {
     assert(count <= SUM_CHUNK);
     return fold_chunk(OP_ADD, cells, NULL, count);
+}
+
+static double fold_running_results(const double *results) {
+    return fold_chunk(OP_ADD, results, NULL, RUNNING_RESULTS);
 }
 
 static __attribute__((noinline)) double reduce_any_set(const BoundInstruction *call, const Worker *worker) {

@@ -169,6 +169,35 @@ def test_a_long_sum_has_the_same_bits_in_its_flat_form(hector, count):
     assert flat == direct
 
 
+def lone_instances(rate, more="", statements=""):
+    """Twelve classes with one instance each, whose members are named alike."""
+    classes = "".join(f"CLASS C{i} {{ STOCK x{i} {i + 1}; RATE (x{i}) r{i} {rate.replace('#', str(i))}; }};"
+                      for i in range(12))
+    instances = "".join(f"I{i} = NEW C{i};" for i in range(12))
+    return f"MODEL M {{ {classes} {more} }}; DEFINE D M {{ SPEC STOP 6; SPEC SAVE 6; {instances} {statements} }};"
+
+
+def test_classes_of_one_instance_share_their_equations(hector):
+    path = hector.write("m.hm", lone_instances("x# + #"))
+    assert "for i in 0..12" in hector("compile", path, "--to", "ir").stdout
+
+    [row] = hector.rows("run", path, "--final")
+    assert [float(row[f"I{i}.x{i}"]) for i in range(12)] == [(2 * i + 1) * 2 ** 6 - i for i in range(12)]
+
+
+def test_a_failure_among_them_names_its_instance(hector):
+    path = hector.write("m.hm", lone_instances("IF(SQRT(14.5 - x#) > 0, 1, 1)"))
+    assert "I11.r11" in hector("run", path, "--final", "--select", "I0.x0", status=1).stderr
+
+
+def test_a_row_without_a_link_to_one_of_them_reads_nothing(hector):
+    readers = "CLASS Reader { PROC seen GROUPSUM(Source, x5); }; MULTIRELATION Source Reader, C5;"
+    path = hector.write("m.hm", lone_instances("1", readers, "R = NEW Reader[40] LINK Source I5 WHEN MOD(INDEX, 3);"))
+
+    [row] = hector.rows("run", path, "--final", "--select", "R[*].seen")
+    assert [float(row[f"R[{i}].seen"]) for i in range(1, 41)] == [12 if i % 3 else 0 for i in range(1, 41)]
+
+
 def test_a_sum_without_brackets_is_added_in_order(hector):
     stocks = "".join(f"STOCK x{i} {1e16 if i == 0 else 1}; RATE (x{i}) r{i} TIME * 0;\n" for i in range(300))
     hector.write("m.hm", f"SPEC STOP 5; {stocks} PROC total {' + '.join(f'x{i}' for i in range(300))};")
