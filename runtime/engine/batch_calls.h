@@ -23,9 +23,10 @@ INLINE bool is_in_segment(const BatchTables *tables, size_t lane, double x) {
 // The first segment and the last also serve beyond the table's ends.
 static __attribute__((noinline)) void move_to_segment(BatchTables *tables, size_t lane, double x) {
     const Curve *curve = tables->curves[lane];
-    size_t point = curve_find(curve, x);
+    size_t point = curve_find_after(curve, x, tables->points[lane]);
     Segment segment = curve_segment(curve, point);
 
+    tables->points[lane] = (uint32_t)point;
     tables->x0[lane] = segment.x0;
     tables->y0[lane] = segment.y0;
     tables->x1[lane] = segment.x1;

@@ -75,15 +75,7 @@ static inline double lookup_near(const BoundInstruction *call, const ConstantPoo
     double x = in[X_ARGUMENT];
     if (call->count > LOW_ARGUMENT) x = curve_position(curve, x, in[LOW_ARGUMENT], in[HIGH_ARGUMENT]);
 
-    if (*last < curve->count - 1) {
-        // The first and the last segment also serve all that is beyond them, as data that has run out is.
-        Segment segment = curve_segment(curve, *last);
-        bool has_reached = x >= segment.x0 || *last == 0;
-        bool has_passed = x >= segment.x1 && *last < curve->count - 2;
-        if (has_reached && !has_passed) return segment_at(segment, call->intrinsic->op, x);
-    }
-
-    *last = (uint32_t)curve_find(curve, x);
+    if (!curve_segment_holds(curve, *last, x)) *last = (uint32_t)curve_find_after(curve, x, *last);
     return segment_at(curve_segment(curve, *last), call->intrinsic->op, x);
 }
 
@@ -102,9 +94,15 @@ static void call_lookup(const BoundInstruction *call, const ConstantPool *pool, 
 
     // Vectors need one curve to search, and a long one that is evenly spaced needs no search.
     if (!shared || curve.count < 2 || (!curve.x && !in_registers)) {
+        size_t point = 0;
         for (size_t i = 0; i < count; i++) {
             const Curve *own = shared ? &curve : curve_numbered(pool, in[CURVE_ARGUMENT][i]);
-            out[i] = curve_at(own, mode, has_range ? lane_position(own, in, i) : in[X_ARGUMENT][i]);
+            double x = has_range ? lane_position(own, in, i) : in[X_ARGUMENT][i];
+
+            // Series that are read at one time mostly have their points at the same times too.
+            bool at_same_x = i > 0 && x == in[X_ARGUMENT][i - 1];
+            if (!at_same_x || !curve_segment_holds(own, point, x)) point = curve_find(own, x);
+            out[i] = segment_at(curve_segment(own, point), mode, x);
         }
         return;
     }

@@ -12,6 +12,7 @@ typedef struct {
     const Curve *curves[BATCH_LANES];
     double low[BATCH_LANES], high[BATCH_LANES]; // it serves from the first up to the second
     double x0[BATCH_LANES], y0[BATCH_LANES], x1[BATCH_LANES], y1[BATCH_LANES];
+    uint32_t points[BATCH_LANES]; // at which it starts
 } BatchTables;
 
 typedef struct CallBatch {

@@ -41,6 +41,13 @@ static inline size_t curve_find(const Curve *curve, double x) {
     return point;
 }
 
+// The same, where x has probably gone on from the segment at `last` to the next, as time does through data.
+static inline size_t curve_find_after(const Curve *curve, double x, size_t last) {
+    bool has_next = curve->x && curve->count > 2 && last < curve->count - 2;
+    if (has_next && x >= curve->x[last + 1] && x < curve->x[last + 2]) return last + 1;
+    return curve_find(curve, x);
+}
+
 // The segment that starts at a point. A single point makes a level one.
 static inline Segment curve_segment(const Curve *curve, size_t point) {
     if (curve->count < 2) return (Segment){.x0 = 0, .y0 = curve->y[0], .x1 = 1, .y1 = curve->y[0]};
@@ -48,6 +55,17 @@ static inline Segment curve_segment(const Curve *curve, size_t point) {
     double x0 = curve->x ? curve->x[point] : (double)point;
     double x1 = curve->x ? curve->x[point + 1] : x0 + 1;
     return (Segment){.x0 = x0, .y0 = curve->y[point], .x1 = x1, .y1 = curve->y[point + 1]};
+}
+
+// Whether a point starts the segment for x. The first and the last also serve all that is beyond them, as data that has
+// run out is.
+static inline bool curve_segment_holds(const Curve *curve, size_t point, double x) {
+    if (point >= curve->count - 1) return false;
+
+    Segment segment = curve_segment(curve, point);
+    bool has_reached = x >= segment.x0 || point == 0;
+    bool has_passed = x >= segment.x1 && point < curve->count - 2;
+    return has_reached && !has_passed;
 }
 
 // The value at x, which may lie outside the segment. This has no branches, so that a loop of it is vectorised.
