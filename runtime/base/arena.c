@@ -7,7 +7,7 @@
 // Blocks start small, so that a small model touches few pages, and double up to the largest.
 enum { FIRST_BLOCK = 4 << 10, LARGEST_BLOCK = 256 << 10, ALIGNMENT = 8 };
 // A VEC of this many bytes is resized where it is; a smaller one may start out in memory of its owner's.
-enum { LARGE_ARRAY = 64 << 10 };
+enum { LARGE_ARRAY = LARGEST_BLOCK };
 // After the largest, blocks are huge pages where the system has them. One costs less than a tenth of its 512 faults.
 enum { HUGE_PAGE = 2 << 20 };
 // From this size an allocation has a block to itself. AddressSanitizer sees only the ends of blocks.

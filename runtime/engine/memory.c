@@ -160,8 +160,9 @@ static Run *allocate_run(const Program *program, uint32_t threads) {
     BumpAllocator sizes = {0};
     lay_out(&sizes, NULL, program, threads);
 
-    // Every step streams through all of a run's columns, which is a fifth faster on huge pages.
-    bool huge = sizes.used > HUGE_PAGE && !is_sparse(program);
+    // Every step streams through all of a run's columns, which is a fifth faster on huge pages. One also costs less
+    // than the faults of a quarter of its small ones.
+    bool huge = sizes.used > HUGE_PAGE / 4 && !is_sparse(program);
     size_t alignment = huge ? HUGE_PAGE : CACHE_LINE;
     size_t size = (sizes.used + alignment - 1) / alignment * alignment;
     Run *run = calloc(1, sizeof *run + alignment + size);

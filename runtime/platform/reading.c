@@ -34,6 +34,26 @@ bool read_through(int file, Text *text, const char *ending) {
     return false;
 }
 
+// Reads as much as the file's size promises, and a byte more if it has grown, to memory that costs few page faults.
+// False as for read_to_end.
+static bool read_all(int file, Text *text, size_t limit) {
+    uint64_t promised = file_size(file);
+    if (!promised || promised > limit) return read_to_end(file, text, limit);
+
+    size_t room = (size_t)promised + 1;
+    char *bytes = NEW_DENSE_ARRAY(text->arena, char, room);
+    for (size_t size = 0; size < room;) {
+        ptrdiff_t got = file_read(file, bytes + size, room - size);
+        if (got == 0) *text = (Text){.arena = text->arena, .items = bytes, .count = size, .capacity = room};
+        if (got <= 0) return got == 0;
+        size += (size_t)got;
+    }
+
+    // Such memory cannot grow.
+    text_add_bytes(text, bytes, room);
+    return read_to_end(file, text, limit);
+}
+
 static void close_file(void *file) {
     file_close(*(int *)file);
 }
@@ -45,7 +65,7 @@ const char *read_whole_file(Arena *arena, const char *path, size_t limit, size_t
     ArenaGuard guard;
     arena_guard(arena, &guard, close_file, &file);
     Text text = {.arena = arena};
-    bool whole = read_to_end(file, &text, limit);
+    bool whole = read_all(file, &text, limit);
 
     // Closing must not hide why the read failed.
     int cause = errno;
