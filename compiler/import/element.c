@@ -107,13 +107,17 @@ static bool meets_known_elements(Importer *importer, const ElementRun *run) {
 static void add_unnamed(Importer *importer, ForeignDimension *dimension, ElementRun run) {
     Arena *arena = importer->arena;
     size_t count = (size_t)run.names.count;
-    run.elements = NEW_ARRAY(arena, Element, count);
+    run.elements = NEW_DENSE_ARRAY(arena, Element, count);
 
     VEC_RESERVE(arena, &dimension->elements, count);
+    Element **listed = dimension->elements.items;
+    size_t first = dimension->elements.count;
     for (size_t i = 0; i < count; i++) {
-        run.elements[i] = (Element){.home = dimension, .home_position = (uint32_t)dimension->elements.count};
-        VEC_PUSH(arena, &dimension->elements, &run.elements[i]);
+        run.elements[i] = (Element){.home = dimension, .home_position = (uint32_t)(first + i)};
+        listed[first + i] = &run.elements[i];
     }
+    dimension->elements.count += count;
+
     VEC_PUSH(arena, &dimension->runs, run);
     VEC_PUSH(arena, &importer->element_runs, run);
 }

@@ -77,6 +77,14 @@ static Node *make_listed(Importer *importer, const ForeignDimension *dimension, 
     return make_name(importer, dimension->span, element_name(importer, element));
 }
 
+// How many of the dimension's elements after this one are known to follow it, without a look at their names.
+static size_t rest_of_run(const ForeignDimension *dimension, const Element *element) {
+    if (element->given_name || element->home != dimension) return 0;
+
+    const ElementRun *run = element_run(element);
+    return (size_t)(run->elements + run->names.count - 1 - element);
+}
+
 static bool element_follows(Importer *importer, const Element *element, const Element *next) {
     bool are_neighbours = !element->given_name && next == element + 1 && !next->given_name;
     if (are_neighbours && element_run(element) == element_run(next)) return true;
@@ -87,9 +95,11 @@ static bool element_follows(Importer *importer, const Element *element, const El
 // How many elements from `first` on can be written as `first TO last`.
 static size_t run_length(Importer *importer, const ForeignDimension *dimension, size_t first) {
     Element *const *elements = dimension->elements.items;
-    size_t end = first + 1;
+    size_t end = first;
 
-    while (end < dimension->elements.count && element_follows(importer, elements[end - 1], elements[end])) end++;
+    do {
+        end += 1 + rest_of_run(dimension, elements[end]);
+    } while (end < dimension->elements.count && element_follows(importer, elements[end - 1], elements[end]));
     return end - first;
 }
 

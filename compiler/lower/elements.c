@@ -88,9 +88,13 @@ static uint32_t numbers_along(const EquationBuilder *equation, const Shape *shap
     if (*known) return **known;
 
     uint32_t rows = module->spaces.items[shape->table].rows;
-    double *numbers = NEW_ARRAY(module->program_arena, double, rows);
-    for (uint32_t row = 0; row < rows; row++)
-        numbers[row] = axis_number(&shape->axes[axis], shape_position(shape, axis, row));
+    double *numbers = NEW_DENSE_ARRAY(module->program_arena, double, rows);
+    const Axis *along = &shape->axes[axis];
+    uint32_t stride = shape_stride(shape, axis);
+    assert(!rows || rows % shape->size == 0);
+    for (uint32_t row = 0; row < rows;)
+        for (uint32_t position = 0; position < along->size; position++)
+            for (uint32_t i = 0; i < stride; i++) numbers[row++] = axis_number(along, position);
 
     uint32_t array = ir_add_array(module, shape->table, IR_GIVEN, equation->variable->id);
     ir_array(module, array)->given = numbers;

@@ -119,8 +119,11 @@ static RangeChoice choose(Translation *translation, const Node *name, const Fore
 
 // Whether the places of a range's elements in their families, which Vensim counts by, are our numbers for them.
 static bool keeps_its_numbers(const ForeignDimension *range) {
-    VEC_EACH (element, &range->elements)
-        if ((*element)->position + 1u != dimension_position(range->whole, *element)) return false;
+    VEC_EACH (each, &range->elements) {
+        const Element *element = *each;
+        bool counted_in_whole = element->family == range->whole;
+        if (!counted_in_whole && element->position + 1u != dimension_position(range->whole, element)) return false;
+    }
     return true;
 }
 

@@ -72,14 +72,15 @@ static ForeignDimension *widened(Importer *importer, ForeignDimension *largest) 
 void vensim_find_wholes(Importer *importer, const VensimReader *vensim) {
     size_t count = importer->dimension_list.count;
     VEC_EACH (range, &importer->dimension_list)
-        VEC_EACH (element, &(*range)->elements) join_ranges((*element)->family, *range);
+        VEC_EACH (element, &(*range)->elements)
+            if ((*element)->family != *range) join_ranges((*element)->family, *range);
     join_subscripts(importer, vensim);
 
     // The list grows on the way.
     for (size_t i = 0; i < count; i++) {
         const ForeignDimension *range = importer->dimension_list.items[i];
         ForeignDimension *largest = largest_with(range);
-        if (!holds_all(largest, range)) add_missing(importer, widened(importer, largest), range);
+        if (largest != range && !holds_all(largest, range)) add_missing(importer, widened(importer, largest), range);
     }
     VEC_EACH (range, &importer->dimension_list) (*range)->whole = largest_with(*range);
 }
