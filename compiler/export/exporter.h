@@ -142,6 +142,7 @@ struct Exporter {
     Map curve_cells; // a Curve to its cell in an array of tables, and a TABLE to whether it has been met
 
     Map patterns;       // a pattern's text to its FlatFunction
+    Map unrolled_calls; // a pattern with statements, and its arguments, to the Formula that it gives
     Map shared_helpers; // an equation's text to its helper
     Map refusals;       // the Nodes that have been reported
 

@@ -64,6 +64,55 @@ static Formula write_body(ExportContext inner) {
     return function->value ? export_value(inner, function->value) : export_unroll(inner, function->statements);
 }
 
+// ---- Calls that many equations repeat
+
+static void add_to_key(Text *key, Formula value) {
+    if (!formula_is_vector(value)) {
+        text_add_char(key, value.risky ? '!' : '=');
+        text_add_bytes(key, value.text, strlen(value.text) + 1);
+        return;
+    }
+
+    text_add_char(key, '[');
+    for (uint32_t i = 0; i < value.length; i++) add_to_key(key, value.items[i]);
+    text_add_char(key, ']');
+}
+
+static Formula lasting_formula(Arena *arena, Formula value) {
+    if (value.ranges) value.ranges = arena_copy(arena, value.ranges, value.summed_ranges * sizeof(ExportRange *));
+    if (!formula_is_vector(value)) {
+        value.text = arena_string(arena, value.text, strlen(value.text));
+        return value;
+    }
+
+    Formula *items = NEW_ARRAY(arena, Formula, value.length);
+    for (uint32_t i = 0; i < value.length; i++) items[i] = lasting_formula(arena, value.items[i]);
+    value.items = items;
+    return value;
+}
+
+// Unrolls a pattern once for all who give it the same arguments, as the elements of an array that each take their own
+// item of one RANK. Its helpers are shared anyway, so this only saves the work.
+static Formula unroll_once(ExportContext inner) {
+    Exporter *exporter = inner.exporter;
+    Text key = {.arena = &exporter->scratch};
+    text_addf(&key, "%p %d", (const void *)inner.calling->function, inner.once);
+    for (const ExportLocal *local = inner.locals; local; local = local->earlier) add_to_key(&key, local->value);
+
+    const Formula *known = map_get(&exporter->unrolled_calls, key.items, key.count);
+    if (known) return *known;
+
+    Formula value = write_body(inner);
+    if (exporter->refused) return value;
+
+    value = lasting_formula(&exporter->arena, value);
+    *map_slot(&exporter->arena, &exporter->unrolled_calls, key.items, key.count) =
+        arena_copy(&exporter->arena, &value, sizeof value);
+    return value;
+}
+
+// ---- Calls
+
 Formula export_inline(ExportContext context, const FlatExpr *call) {
     Exporter *exporter = context.exporter;
     const FlatFunction *function = map_get_at(&exporter->functions, call->name);
@@ -95,5 +144,8 @@ Formula export_pattern(ExportContext context, const char *pattern, const FlatExp
     // An expression's functions are in capitals, so this can only be the uniform draw.
     if (frame.function->value && strchr(pattern, 'u'))
         inner = export_bind(inner, "u", export_draw(context, NULL, formula_atom(exporter->dialect->uniform)));
-    return write_body(inner);
+
+    // Under a guard, the helpers are that guard's own.
+    bool may_share = !frame.function->value && !inner.guard;
+    return may_share ? unroll_once(inner) : write_body(inner);
 }

@@ -187,6 +187,11 @@ void export_spell_cell(Exporter *exporter, ExportCell *cell) {
     cell->equation = keep_text(exporter, export_equation(exporter, value));
 }
 
+// Whether another instance or element with the same equation has been. Finding that out again may take long.
+static bool has_been_refused(const Exporter *exporter, const ExportCell *cell) {
+    return map_get_at(&exporter->refusals, equation_node(cell->flat.origin)) != NULL;
+}
+
 bool export_equations(Exporter *exporter) {
     if (!export_collect(exporter)) return false;
     if (exporter->dialect->spell_blocks) exporter->dialect->spell_blocks(exporter);
@@ -195,7 +200,14 @@ bool export_equations(Exporter *exporter) {
         export_tidy(exporter, i);
 
         ExportCell *cell = exporter->cells.items[i];
-        if (!cell->is_spelt) export_spell_cell(exporter, cell);
+        if (cell->is_spelt) continue;
+
+        if (has_been_refused(exporter, cell)) {
+            cell->is_spelt = true;
+            cell->equation = "0";
+        } else {
+            export_spell_cell(exporter, cell);
+        }
     }
     return true;
 }

@@ -25,9 +25,9 @@ static const ToolCall VECTOR_CALLS[] = {
     {"RANK", 1, .pattern = "RANK(a, 1)"},
     {"RANK", 2,
      .pattern = "{ LET x = SCALE(a, IF(b > 0, 1, -1));"
-                "FOR i = 1 TO LENGTH(x) { a[i] = 1;"
-                "FOR j = 1 TO i - 1 { a[i] = a[i] + (x[j] <= x[i]); }"
-                "FOR j = i + 1 TO LENGTH(x) { a[i] = a[i] + (x[j] < x[i]); } } RETURN a; }"},
+                "FOR i = 1 TO LENGTH(x) { LET place = 1;"
+                "FOR j = 1 TO i - 1 { place = place + (x[j] <= x[i]); }"
+                "FOR j = i + 1 TO LENGTH(x) { place = place + (x[j] < x[i]); } a[i] = place; } RETURN a; }"},
 
     // The library's own has loops whose ends depend on the priorities.
     {"ALLOCATE", 3,

@@ -264,8 +264,7 @@ static bool is_pipeline(const Conveyor *conveyor, const bool *changing) {
 }
 
 // The most steps that any row's transit time has at the start of a single run.
-static double longest_at_start(const Conveyor *conveyor) {
-    ConstEvaluator *evaluator = const_eval_new(conveyor->model, conveyor->model->arena);
+static double longest_at_start(const Conveyor *conveyor, ConstEvaluator *evaluator) {
     Rows rows = variable_rows(conveyor->model, conveyor->stock);
 
     double longest = 1;
@@ -294,14 +293,14 @@ static void guard_length(Conveyor *conveyor, double count) {
 }
 
 // False after an error.
-static bool add_slats(Conveyor *conveyor, const IntervalAnalysis *ranges) {
+static bool add_slats(Conveyor *conveyor, const IntervalAnalysis *ranges, ConstEvaluator *evaluator) {
     Model *model = conveyor->model;
     double bound = ceil(ranges->of_variable[conveyor->steps->id].high);
 
     double count = bound;
     if (!(bound <= MAX_SPARE_SLATS)) {
         double spare = fmin((double)model->clock.steps + 1, MAX_SPARE_SLATS);
-        count = fmin(bound, spare + TRANSIT_GROWTH * longest_at_start(conveyor));
+        count = fmin(bound, spare + TRANSIT_GROWTH * longest_at_start(conveyor, evaluator));
     }
 
     if (count * table_rows(model, conveyor->stock->table).count > MAX_INSTANCES)
@@ -320,10 +319,11 @@ static bool add_slats(Conveyor *conveyor, const IntervalAnalysis *ranges) {
 static bool choose_belts(Model *model, const Conveyors *all, Arena *scratch) {
     const bool *changing = find_changing(model, scratch);
     IntervalAnalysis ranges = ranges_find(model, NULL, scratch);
+    ConstEvaluator *evaluator = const_eval_new(model, model->arena);
 
     bool sound = true;
     VEC_EACH (conveyor, all)
-        if (!is_pipeline(*conveyor, changing) && !add_slats(*conveyor, &ranges)) sound = false;
+        if (!is_pipeline(*conveyor, changing) && !add_slats(*conveyor, &ranges, evaluator)) sound = false;
     return sound;
 }
 

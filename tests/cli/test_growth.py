@@ -171,3 +171,19 @@ def test_elements_share_one_sum(hector, total):
         PROC X[Side, Item] Item * Side + TIME; PROC Rest[Side, Item] {total} - X;""")
     done = hector("run", path, "--select", "Rest[2,7]", preexec_fn=capped(20, 200))
     assert done.stdout.splitlines()[1:] == ["0,10000099986", "1,10000199985"]
+
+
+def test_elements_share_one_unrolled_sort_when_they_are_exported(hector):
+    # Unrolling it for each element took 2 GB.
+    path = hector.write("m.hm", "SPEC STOP 1; DIMENSION D 1 TO 100; STOCK S[D] MOD(37 * D, 101); PROC R[D] RANK(S[*]);")
+    hector("compile", path, "-o", "m.xmile", preexec_fn=capped(5, 400))
+    ranks = hector.rows("run", "m.xmile", "--select", "R")[0]
+    assert [ranks[f"R[{d}]"] for d in range(1, 101)] == [str(37 * d % 101) for d in range(1, 101)]
+
+
+def test_conveyors_without_bounds_share_one_evaluator(hector):
+    # A cache over all variables for each would take 1 GB.
+    path = hector.write("m.hm", "SPEC STOP 2; STOCK Time1 2;\n" + lines(
+        4000, "STOCK B{0} 6; RATE (B{0}, SINK) Out{0} CONVEYOR(Time1);"))
+    done = hector("run", path, "--select", "B9", "--threads", 1, preexec_fn=capped(10, 400))
+    assert [row["B9"] for row in rows_of(done.stdout)] == ["6", "3", "0"]
