@@ -16,6 +16,18 @@ static size_t count_components(const Run *run) {
     return size;
 }
 
+// A stock's cells that the solver has: `count` stretches of `length`, which lie `stride` apart in its column.
+typedef struct {
+    size_t count, length, stride;
+} Stretches;
+
+static Stretches stretches_of(const Run *run, Rows rows) {
+    size_t lanes = run->program->lanes;
+    size_t solved = run->engine->solver->lane_count;
+    if (solved < lanes) return (Stretches){rows.count, solved, lanes};
+    return (Stretches){1, rows.count * lanes, 0};
+}
+
 typedef enum { GATHER_STOCKS, GATHER_DERIVATIVES } SolverInput;
 
 // Copies the stocks or their derivatives into one of the solver's arrays. A row that is gone has 0 for both.
@@ -23,16 +35,18 @@ static void gather(const Run *run, SolverInput what, double *out) {
     const Program *program = run->program;
     VEC_EACH (derivative, &program->derivatives) {
         Rows rows = rows_of_stock(run, derivative);
-        size_t cells = (size_t)rows.count * program->lanes;
+        Stretches cells = stretches_of(run, rows);
         const double *in = run_cell(run, what == GATHER_STOCKS ? derivative->stock : derivative->column, rows.first, 0);
         double sign = what == GATHER_DERIVATIVES && derivative->negated ? -1 : 1;
-        for (size_t i = 0; i < cells; i++) out[i] = sign * in[i];
+        for (size_t stretch = 0; stretch < cells.count; stretch++)
+            for (size_t i = 0; i < cells.length; i++)
+                out[stretch * cells.length + i] = sign * in[stretch * cells.stride + i];
 
         // A run with a population has one lane.
         uint32_t table = program->columns.items[derivative->stock].table;
         for (uint32_t i = 0; run->population && i < rows.count; i++)
             if (run_row_is_gone(run, table, rows.first + i)) out[i] = 0;
-        out += cells;
+        out += cells.count * cells.length;
     }
 }
 
@@ -41,16 +55,17 @@ static void scatter(Run *run, const double *state) {
     const Program *program = run->program;
     VEC_EACH (derivative, &program->derivatives) {
         Rows rows = rows_of_stock(run, derivative);
-        size_t cells = (size_t)rows.count * program->lanes;
+        Stretches cells = stretches_of(run, rows);
         uint32_t table = program->columns.items[derivative->stock].table;
         double *out = run_cell(run, derivative->stock, rows.first, 0);
         if (run->population) {
             for (uint32_t i = 0; i < rows.count; i++)
                 if (!run_row_is_gone(run, table, rows.first + i)) out[i] = state[i];
         } else {
-            memcpy(out, state, cells * sizeof *out);
+            for (size_t stretch = 0; stretch < cells.count; stretch++)
+                memcpy(out + stretch * cells.stride, state + stretch * cells.length, cells.length * sizeof *out);
         }
-        state += cells;
+        state += cells.count * cells.length;
     }
 }
 
@@ -59,7 +74,7 @@ static void evaluate_derivatives(void *context, const double *times, const doubl
                                  bool *undefined) {
     Run *run = context;
     Engine *engine = run->engine;
-    uint32_t lanes = run->program->lanes;
+    uint32_t lanes = engine->solver->lane_count;
 
     run->clock[CLOCK_TIME] = times[0];
     if (engine->lane_times) memcpy(engine->lane_times, times, lanes * sizeof *times);
@@ -98,6 +113,10 @@ bool substeps_open(Run *run) {
 // Gives the solver the stocks and their derivatives as they stand. False when memory runs out.
 static bool load_solver(const Run *run, Solver *solver) {
     if (!solver_resize(solver, count_components(run))) return false;
+
+    // A few runs leave most of an ensemble's lanes idle, and the solver costs more than most derivatives.
+    while (solver->lane_count > 1 && run->lanes[solver->lane_count - 1].status != LANE_RUNNING) solver->lane_count--;
+
     gather(run, GATHER_STOCKS, solver->state);
     gather(run, GATHER_DERIVATIVES, solver->slopes[0]);
 
@@ -108,7 +127,7 @@ static bool load_solver(const Run *run, Solver *solver) {
         flags += rows;
     }
 
-    for (uint32_t lane = 0; lane < run->program->lanes; lane++)
+    for (uint32_t lane = 0; lane < solver->lane_count; lane++)
         solver->lanes[lane].outcome = run->lanes[lane].status == LANE_RUNNING ? OUTCOME_CROSSING : OUTCOME_DONE;
     return true;
 }
@@ -159,9 +178,10 @@ uint64_t substeps_take_step(Run *run) {
     }
 
     uint64_t tries = solver_cross(solver, span);
-    for (uint32_t lane = 0; lane < run->program->lanes; lane++) settle_lane(run, lane);
+    for (uint32_t lane = 0; lane < solver->lane_count; lane++) settle_lane(run, lane);
     // The columns of a run that has failed stay as they were at the fault, for its diagnosis.
     if (run->engine->running) scatter(run, solver->state);
+    solver->lane_count = run->program->lanes;
 
     engine_set_time(run, span.end);
     if (run->engine->running) engine_execute(run, ENTRY_LAST);

@@ -57,7 +57,7 @@ typedef struct {
 typedef struct {
     Method method;
     double tolerance;
-    uint32_t lane_count;
+    uint32_t lane_count; // the caller may lower it for a step, before it fills in the arrays
     DerivativeFunction *derivatives;
     void *context;
 
