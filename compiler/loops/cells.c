@@ -8,13 +8,23 @@
 
 // ---- Evaluation
 
-static double read_cell(void *context, uint32_t variable, uint32_t row) {
-    CellNetwork *network = context;
-    uint32_t cell = cell_at(network, variable, row);
+static double read_cell(CellNetwork *network, uint32_t cell) {
+    if (cell == FAULTY_CELL) {
+        network->evaluator.fault.kind = FAULT_NO_ELEMENT;
+        return NAN;
+    }
 
     if (network->reads && network->cells.items[cell].kind != CELL_OUTSIDE)
         VEC_PUSH(network->arena, network->reads, cell);
     return network->values[cell];
+}
+
+static double read_column(void *context, uint32_t id, uint32_t row) {
+    CellNetwork *network = context;
+    const CellColumn *column = &network->columns.items[id];
+
+    if (column->constants) return column->constants[value_number(&column->numbers, row)];
+    return read_cell(network, cell_at(network, id, row));
 }
 
 static const Links *links_of(void *context, uint32_t relation) {
@@ -35,7 +45,7 @@ static void open_evaluator(CellNetwork *network) {
     network->evaluator.slots = NEW_ARRAY(network->arena, double, EVAL_SLOTS);
     network->evaluator.environment = (EvalEnvironment){
         .context = network,
-        .read = read_cell,
+        .read = read_column,
         .links = links_of,
         .identity = identity_of,
         .library = &network->expanded.library,
@@ -66,6 +76,7 @@ static double evaluate_member(Evaluator *evaluator, const LoopCell *cell, const 
 double cell_evaluate(CellNetwork *network, uint32_t id) {
     const LoopCell *cell = &network->cells.items[id];
     if (cell->kind == CELL_PARTIAL) return evaluate_partial(network, cell);
+    if (cell->kind == CELL_COPY) return read_cell(network, cell->other);
 
     Evaluator *evaluator = &network->evaluator;
     EvalContext context = eval_context_at(cell->table, cell->row);
@@ -154,6 +165,11 @@ bool cells_have_room(CellNetwork *network, size_t more) {
     return !network->too_large;
 }
 
+const Term *cell_network_add_column(CellNetwork *network, CellColumn column, uint32_t table) {
+    VEC_PUSH(network->arena, &network->columns, column);
+    return term_read(network->arena, network->columns.count - 1, table == GLOBAL_TABLE ? &term_global : &term_here);
+}
+
 // Gives a variable, or a snapshot of the start, cells that are copied from the run, unless it has them.
 static void add_column(CellNetwork *network, uint32_t id) {
     const Model *model = network->model;
@@ -238,6 +254,7 @@ static void define_equations(CellNetwork *network, const Variable *variable) {
 
         const Term *term = rewritten_term(&network->expanded.terms, variable, index);
         term = split_groups(network, term, variable->table, rows);
+        term = tabulate_positions(network, term, variable->table, rows);
 
         // The evaluator gives what goes into a delay's queue, so only the run knows what comes out.
         bool ends_links = variable_is_visible(variable) || term->kind == T_SHIFT;
@@ -268,7 +285,7 @@ CellNetwork *cell_network_new(const Model *model, const Outputs *targets, const 
 
     size_t readable = model->variables.count + network->expanded.terms.originals.count;
     for (size_t i = 0; i < readable; i++) VEC_PUSH(arena, &network->columns, (CellColumn){.numbers.first = NONE});
-    VEC_PUSH(arena, &network->cells, (LoopCell){.kind = CELL_OUTSIDE}); // ABSENT_CELL
+    for (int i = 0; i < SPECIAL_CELLS; i++) VEC_PUSH(arena, &network->cells, (LoopCell){.kind = CELL_OUTSIDE});
 
     const bool *chosen = choose_variables(network, targets);
     VEC_EACH (variable, &model->variables)

@@ -9,8 +9,12 @@
 
 enum { MAX_LOOP_CELLS = 20000000 };
 
-// What is read in a row that lacks the variable. It is always 0.
-enum { ABSENT_CELL };
+// The first cells stand for no variable.
+enum {
+    ABSENT_CELL, // what is read in a row that lacks the variable, which is 0
+    FAULTY_CELL, // what is read through a link or an index that leads nowhere
+    SPECIAL_CELLS,
+};
 
 // A group with more members is split into cells, and a hidden cell with more readers counts as a value of its own.
 enum { FEW_CELLS = 8 };
@@ -19,8 +23,9 @@ typedef enum {
     CELL_OUTSIDE, // no loop goes through it, so it is only read
     CELL_STATE,   // a stock or a latch, which the cell `other` moves
     CELL_VALUE,   // links end here: it has a name, or moves a state, or comes out of a delay
-    CELL_HIDDEN,  // links go through it to its readers, as through the next two
+    CELL_HIDDEN,  // links go through it to its readers, as through the next three
     CELL_MEMBER,  // what member `other` adds to the group `term`, which is read at `row`
+    CELL_COPY,    // the same, where that is just the value of the cell `other`
     CELL_PARTIAL, // `op` over the `row` cells from `other` on
 } LoopCellKind;
 
@@ -33,10 +38,12 @@ typedef struct {
     const Variable *variable; // NULL in a group or a sum that has been split
 } LoopCell;
 
-// Where the cells are of what a T_READ names: a variable, a snapshot, or a group that has been split.
+// Where the cells are of what a T_READ names: a variable, a snapshot, a group that has been split, or a term
+// that has been tabulated.
 typedef struct {
     ValueNumbers numbers;    // a variable's cells; they start at NONE where nothing reads it
-    const uint32_t *cell_of; // of a group: for each of those numbers
+    const uint32_t *cell_of; // of a group or a tabulated read: for each of those numbers
+    const double *constants; // likewise, of a tabulated number, which has no cells
 } CellColumn;
 
 // Rows of a variable that are copied from the run.
@@ -75,6 +82,9 @@ CellNetwork *cell_network_new(const Model *model, const Outputs *targets, const 
 // Whether so many more stay within MAX_LOOP_CELLS. Once they do not, the network is too large.
 bool cells_have_room(CellNetwork *network, size_t more);
 
+// Returns a read of the new column at the own row of an equation of the table.
+const Term *cell_network_add_column(CellNetwork *network, CellColumn column, uint32_t table);
+
 // Works out a cell from the network's `values`. NaN where that fails.
 double cell_evaluate(CellNetwork *network, uint32_t id);
 
@@ -94,5 +104,15 @@ static inline bool cell_is_named(const LoopCell *cell) {
 
 // Gives the large groups and long sums of an equation cells of their own, and returns the term that reads those.
 const Term *split_groups(CellNetwork *network, const Term *term, uint32_t table, Rows rows);
+
+// ---- positions.c
+
+// Whether the term reads a value that rows and links alone choose.
+bool is_positional_read(const Term *term);
+// The cell that such a term reads.
+uint32_t cell_read_by(CellNetwork *network, const Term *read, const EvalContext *context);
+
+// Returns an equation's term with reads of tables in place of its indices, and of numbers that those decide.
+const Term *tabulate_positions(CellNetwork *network, const Term *term, uint32_t table, Rows rows);
 
 #endif

@@ -52,6 +52,16 @@ static void add_cell(CellNetwork *network, LoopCell cell) {
     VEC_PUSH(network->arena, &network->cells, cell);
 }
 
+static LoopCell member_cell(const GroupSite *site, const Term *group, uint32_t row, uint32_t member) {
+    const Term *body = group->arguments[GROUP_BODY];
+    if (group->arguments[GROUP_SET]->kind != T_LINKED || !is_positional_read(body))
+        return (LoopCell){CELL_MEMBER, grouping_rule(group->op).reduction, site->table, row, member, .term = group};
+
+    EvalContext owner = eval_context_at(site->table, row);
+    EvalContext context = eval_context_within(&owner, group->id, member);
+    return (LoopCell){.kind = CELL_COPY, .other = cell_read_by(site->network, body, &context)};
+}
+
 // Adds the cells of a group at one row, and returns the one that has its result.
 static uint32_t add_tree(const GroupSite *site, const Term *group, uint32_t row) {
     CellNetwork *network = site->network;
@@ -60,7 +70,7 @@ static uint32_t add_tree(const GroupSite *site, const Term *group, uint32_t row)
 
     Candidates candidates = candidates_at(site, group, row);
     for (uint32_t member = candidates_next(&candidates); member != NONE; member = candidates_next(&candidates))
-        add_cell(network, (LoopCell){CELL_MEMBER, op, site->table, row, member, .term = group});
+        add_cell(network, member_cell(site, group, row, member));
     if (network->cells.count == first) add_cell(network, (LoopCell){CELL_PARTIAL, op, .other = first});
 
     // Each partial result takes the next few cells that have none yet, until one is left.
@@ -109,18 +119,10 @@ static const uint32_t *find_sharers(const GroupSite *site, const Term *group) {
     return firsts;
 }
 
-// Makes a column for the site's rows, and returns it for the caller to fill in, with a cell for each.
-static uint32_t *add_column(const GroupSite *site) {
-    Arena *arena = site->network->arena;
-    uint32_t *cell_of = NEW_ARRAY(arena, uint32_t, site->rows.count);
-
-    VEC_PUSH(arena, &site->network->columns, (CellColumn){.numbers.rows = site->rows, .cell_of = cell_of});
-    return cell_of;
-}
-
-static const Term *read_last_column(const GroupSite *site) {
-    const Term *own_row = site->table == GLOBAL_TABLE ? &term_global : &term_here;
-    return term_read(site->network->arena, site->network->columns.count - 1, own_row);
+// Returns a read of the cells, of which each of the site's rows has one.
+static const Term *read_cells(const GroupSite *site, const uint32_t *cell_of) {
+    CellColumn column = {.numbers.rows = site->rows, .cell_of = cell_of};
+    return cell_network_add_column(site->network, column, site->table);
 }
 
 // Returns a read of the plain reduction of the members' expressions.
@@ -133,10 +135,10 @@ static const Term *add_reduction(const GroupSite *site, const Term *group) {
         if (sharers[i] == i) members += count_candidates(site, group, rows_at(site->rows, i));
     if (!cells_have_room(network, members)) return group;
 
-    uint32_t *cell_of = add_column(site);
+    uint32_t *cell_of = NEW_ARRAY(site->network->arena, uint32_t, site->rows.count);
     for (uint32_t i = 0; i < site->rows.count; i++)
         cell_of[i] = sharers[i] == i ? add_tree(site, group, rows_at(site->rows, i)) : cell_of[sharers[i]];
-    return read_last_column(site);
+    return read_cells(site, cell_of);
 }
 
 static const Term *group_of(Arena *arena, const Term *like, GroupOp op, const Term *body) {
@@ -187,13 +189,13 @@ static const Term *add_subtotal(const GroupSite *site, const Term *sum, uint32_t
         subtotal = term_binary(arena, subtotal, op, sum->arguments[i]);
     }
 
-    uint32_t *cell_of = add_column(site);
+    uint32_t *cell_of = NEW_ARRAY(site->network->arena, uint32_t, site->rows.count);
     for (uint32_t i = 0; i < site->rows.count; i++) {
         uint32_t row = rows_at(site->rows, i);
         cell_of[i] = site->network->cells.count;
         add_cell(site->network, (LoopCell){.kind = CELL_HIDDEN, .table = site->table, .row = row, .term = subtotal});
     }
-    return read_last_column(site);
+    return read_cells(site, cell_of);
 }
 
 static const Term *split_sum(const GroupSite *site, const Term *sum) {

@@ -89,23 +89,30 @@ static void drop_repeats(Ids *reads, size_t first, bool *listed) {
     for (size_t i = first; i < kept; i++) listed[reads->items[i]] = false;
 }
 
-// Fills a frame from the run, which has observed its step. False after an error.
-static bool capture(LinkScorer *scorer, StepFrame *frame) {
-    CellNetwork *network = scorer->network;
+// Gives a frame the values of the run, which has observed its step, and has the evaluator read those.
+static void copy_step(CellNetwork *network, StepFrame *frame) {
     frame->step = network->run->step;
     memcpy(frame->clock, network->run->clock, sizeof frame->clock);
     copy_columns(network, frame, false);
-
     use_frame(network, frame);
+}
+
+static void evaluate_into(CellNetwork *network, StepFrame *frame, uint32_t cell) {
+    frame->evaluated[cell] = cell_evaluate(network, cell);
+    if (!network->cells.items[cell].variable) frame->values[cell] = frame->evaluated[cell];
+}
+
+// Fills a frame from the run. False after an error.
+static bool capture(LinkScorer *scorer, StepFrame *frame) {
+    CellNetwork *network = scorer->network;
+    copy_step(network, frame);
     frame->reads.count = 0;
     network->reads = &frame->reads;
 
     double work = 0;
     for (size_t i = 0; i < network->evaluated.count && work <= MAX_STEP_READS; i++) {
-        uint32_t cell = network->evaluated.items[i];
         size_t first = frame->reads.count;
-        frame->evaluated[cell] = cell_evaluate(network, cell);
-        if (!network->cells.items[cell].variable) frame->values[cell] = frame->evaluated[cell];
+        evaluate_into(network, frame, network->evaluated.items[i]);
 
         size_t all_reads = frame->reads.count - first;
         drop_repeats(&frame->reads, first, scorer->listed);
@@ -136,6 +143,23 @@ static void find_readers(LinkScorer *scorer) {
     for (size_t i = 0; i < network->evaluated.count; i++)
         for (; place < frame->ends[i]; place++)
             scorer->readers.items[starts[frame->reads.items[place] + 1]++] = network->evaluated.items[i];
+}
+
+// Going through a hidden cell that many read would link each of its inputs to each of them.
+static bool ends_links(const LinkScorer *scorer, uint32_t cell) {
+    LoopCellKind kind = scorer->network->cells.items[cell].kind;
+    if (kind == CELL_STATE || kind == CELL_VALUE) return true;
+    return scorer->reader_starts[cell + 1] - scorer->reader_starts[cell] > FEW_CELLS;
+}
+
+// Fills the next frame with only what scoring the present one needs of it: the ends of links, and their parts.
+static void capture_ends(LinkScorer *scorer) {
+    CellNetwork *network = scorer->network;
+    StepFrame *frame = scorer->next;
+    copy_step(network, frame);
+
+    VEC_EACH (cell, &network->evaluated)
+        if (!network->cells.items[*cell].variable || ends_links(scorer, *cell)) evaluate_into(network, frame, *cell);
 }
 
 // ---- Scores
@@ -187,17 +211,15 @@ static void record(LinkScorer *scorer, uint32_t from, uint32_t to, double score)
     scored->ever_negative |= score < 0;
 }
 
-// Going through a hidden cell that many read would link each of its inputs to each of them.
-static bool ends_links(const LinkScorer *scorer, uint32_t cell) {
-    LoopCellKind kind = scorer->network->cells.items[cell].kind;
-    if (kind == CELL_STATE || kind == CELL_VALUE) return true;
-    return scorer->reader_starts[cell + 1] - scorer->reader_starts[cell] > FEW_CELLS;
+static void forget_vectors(CellNetwork *network) {
+    if (network->vectors.count) memo_clear(&network->vectors);
 }
 
 // Gives a cell another value for this experiment, and lists its readers.
 static void move(LinkScorer *scorer, uint32_t cell, double value) {
     VEC_PUSH(scorer->arena, &scorer->saved, (DisplacedValue){cell, scorer->now->values[cell]});
     scorer->now->values[cell] = value;
+    forget_vectors(scorer->network);
 
     for (uint32_t i = scorer->reader_starts[cell]; i < scorer->reader_starts[cell + 1]; i++) {
         uint32_t reader = scorer->readers.items[i];
@@ -299,15 +321,18 @@ static bool is_within_limit(const LinkScorer *scorer) {
 static bool score_step(LinkScorer *scorer) {
     CellNetwork *network = scorer->network;
     begin_time(scorer);
-    find_readers(scorer);
     use_frame(network, scorer->now);
 
+    // The elements that a move reaches share one sort. A capture cannot, since it must see what each of them reads.
+    network->evaluator.memoises = true;
     VEC_EACH (state, &network->states) {
         score_link_to_state(scorer, *state);
         score_links_from(scorer, *state);
     }
     VEC_EACH (cell, &network->evaluated)
         if (ends_links(scorer, *cell)) score_links_from(scorer, *cell);
+    network->evaluator.memoises = false;
+
     return is_within_limit(scorer);
 }
 
@@ -375,16 +400,20 @@ bool score_links(CellNetwork *network, Run *run, const RunContext *run_context, 
         if (ends && model->until && !until_holds(model, run)) run_miss_until(run, 0);
         if (ends && !run_report_outcome(model, run)) return false;
         if (!captured && !capture(&scorer, scorer.now)) return false;
+        find_readers(&scorer);
 
         // The step past the end is no part of the run, so its failure only costs the last time.
         if (!take_step(run, true)) return ends || run_report_outcome(model, run);
-        if (!capture(&scorer, scorer.next) || !score_step(&scorer)) return false;
+
+        captured = !ends && is_saved(clock, run->step);
+        if (!captured) capture_ends(&scorer);
+        if (captured && !capture(&scorer, scorer.next)) return false;
+        if (!score_step(&scorer)) return false;
         if (ends) return true;
 
         StepFrame *spare = scorer.now;
         scorer.now = scorer.next;
         scorer.next = spare;
-        captured = true;
     }
     return run_report_outcome(model, run);
 }

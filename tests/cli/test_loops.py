@@ -307,6 +307,22 @@ def test_dimensions(hector, total):
     assert_steady(scores(hector, text), {"Size[1] Born[1]": 30 / 31, "Size[1] All Starved[1]": -1 / 31})
 
 
+@pytest.mark.parametrize("gain", [
+    "IF(Age > 1, People[Age - 1], People[4] / 2) / (1 + Age)",
+    "ALLOCATE(People[*], Worth[*], 9)[Age]",
+])
+def test_elements_score_as_their_flat_form(hector, gain):
+    path = hector.write("m.hm", f"""SPEC STOP 6; SPEC SAVE 2; DIMENSION Age 1 TO 4; PROPERTY Worth[Age] MOD(Age, 2);
+        STOCK People[Age] 3 + Age ^ 2; RATE (People) Gain[Age] {gain} - People / 3;""")
+    hector("compile", path, "-o", "sd.txt")
+
+    def scores(name):
+        found = json.loads(hector("loops", name, "--json", "--each").stdout)["loops"]
+        return sorted([round(score, 9) for score in loop["score"]] for loop in found)
+
+    assert len(scores(path)) > 4 and scores(path) == scores("sd.txt")
+
+
 def test_a_group_that_many_share_counts_as_a_value(hector):
     text = "SPEC STOP 4; DIMENSION Age 1 TO 400; STOCK Size[Age] Age; RATE (Size[Age]) Born[Age] Size / 9;" \
            "RATE (Size[Age], SINK) Out[Age] {} / 9000; PROC All GROUPSUM(Age, Size);"
