@@ -1,5 +1,6 @@
 // The trace is cut into stages, with the batches between them. A function goes into a stage that has its arguments, and
-// takes along what those need. Everything else keeps its order, and so never passes a store or a call.
+// takes along what those need; so does a division. Everything else keeps its order, and so never passes a store or a
+// call.
 #include "runtime/native/batches.h"
 
 #include "runtime/platform/memory/aligned.h"
@@ -75,6 +76,9 @@ static uint32_t find_stages_in_order(const Trace *trace, uint32_t *stages, uint3
         if (op->kind == NATIVE_FUNCTION) {
             stages[at] = roundest_stage(ready[at], longest - heights[at]);
             ready[at] = stages[at] + 1;
+        } else if (op->kind == NATIVE_DIVIDE) {
+            // The divider would be idle while the batches wait for each other, and then hold up the end of the step.
+            stages[at] = ready[at];
         } else {
             stages[at] = latest;
         }

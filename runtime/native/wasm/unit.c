@@ -58,7 +58,7 @@ void code_close(CodeUnit *unit) {
     free(unit);
 }
 
-uint32_t unit_add_function(CodeUnit *unit, WasmSignature signature, uint32_t locals, WasmBuffer *code) {
+uint32_t unit_add_function(CodeUnit *unit, WasmSignature signature, uint32_t locals, const WasmBuffer *code) {
     enum { KINDS_OF_LOCAL = 1 };
     WasmBuffer body = {.out_of_memory = code->out_of_memory};
     wasm_unsigned(&body, KINDS_OF_LOCAL);

@@ -30,7 +30,7 @@ struct WasmUnit {
     uint32_t first; // of the functions in the table, once they are there; else 0
 };
 
-// Adds a function with this many vector locals after its parameters, and empties `code`. Returns its number.
-uint32_t unit_add_function(CodeUnit *unit, WasmSignature signature, uint32_t locals, WasmBuffer *code);
+// Adds a function with this many vector locals after its parameters. Returns its number.
+uint32_t unit_add_function(CodeUnit *unit, WasmSignature signature, uint32_t locals, const WasmBuffer *code);
 
 #endif

@@ -168,7 +168,7 @@ void x86_load_mask(CodeBuffer *code, uint8_t mask, X86Operand byte) {
 
 // ---- General registers
 
-enum { REX = 0x40, REX_WIDE = 0x48 };
+enum { REX_WIDE = 0x48 };
 
 static void put_general(CodeBuffer *code, unsigned rex, unsigned opcode, X86Register reg, X86Operand operand) {
     begin(code);
