@@ -371,6 +371,14 @@ def test_a_table_stands_for_one_path_only(bench):
     assert bench.finals()["Growth"] == 10 - 3
 
 
+def test_a_table_that_is_read_by_its_own_path_stands_for_no_other(bench):
+    source = """SPEC STOP 1; DATA A FROM "old/sales.csv" COLUMN "x"; DATA B FROM "sales.csv" COLUMN "x";
+                STOCK Growth B - A;"""
+    bench.open()
+    bench.drop({"m.zip": archive_of({"m.hm": source, "sales.csv": "time,x\n0,3\n1,3\n"})})
+    assert "old/sales.csv" in bench.wait_for("#wb-problems", "cannot read")
+
+
 def test_a_model_whose_name_ends_an_imported_one_is_opened(bench):
     start_with(bench, 'IMPORT "data.hm";')
     bench.drop({"a.hm": TANK.encode()})

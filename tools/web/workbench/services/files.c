@@ -36,15 +36,16 @@ static bool claim(ServiceRequest *request, const char *name, const char *path) {
     return ascii_strcasecmp(*first, path) == 0;
 }
 
-const char *service_read(void *request, Arena *arena, const char *path, size_t *size) {
+const char *service_read(void *context, Arena *arena, const char *path, size_t *size) {
+    ServiceRequest *request = context;
     path = tidy_path(arena, path);
     const char *text = read_embedded(NULL, arena, path, size);
     if (text) {
-        claim(request, path, path);
+        if (!claim(request, path, path)) request->stood_in_wrongly = true;
         return text;
     }
 
-    const EmbeddedFile *file = find_stand_in(path);
+    const EmbeddedFile *file = request->bars_stand_ins ? NULL : find_stand_in(path);
     if (file && claim(request, file->name, path)) return read_embedded(NULL, arena, file->name, size);
 
     errno = ENOENT;

@@ -41,9 +41,10 @@ const Model *service_model(ServiceRequest *request) {
     return model_build_valid(service_package(request), options);
 }
 
-// The first word names the request.
-EXPORTED(ask) void services_ask(char *words, size_t size) {
+// Returns false, with no reply, if a file has turned out not to be the one that it stood in for.
+static bool serve(const char *words, size_t size, bool bars_stand_ins) {
     ServiceRequest request = {.arena = &request.workspace.arena, .reply.arena = &request.workspace.arena};
+    request.bars_stand_ins = bars_stand_ins;
     embedded_open(&request.workspace);
     request.workspace.reader = (Reader){service_read, &request};
 
@@ -59,8 +60,14 @@ EXPORTED(ask) void services_ask(char *words, size_t size) {
     for (size_t i = 0; i < COUNT_OF(SERVICES); i++)
         if (!strcmp(words, SERVICES[i].name)) SERVICES[i].serve(&request);
     json_close_object(&request.reply);
-    browser_reply(request.reply.items, request.reply.count);
+    if (!request.stood_in_wrongly) browser_reply(request.reply.items, request.reply.count);
 
     workspace_close(&request.workspace);
+    return !request.stood_in_wrongly;
+}
+
+// The first word names the request.
+EXPORTED(ask) void services_ask(char *words, size_t size) {
+    if (!serve(words, size, false)) serve(words, size, true);
     free(words);
 }

@@ -13,8 +13,10 @@ typedef struct {
     Map words;    // key to value
     SceneRequest scene;
     Text reply;
-    Map utf16_offsets; // a Source to a table of them, by its bytes
-    Map paths_read;    // a table's name to the path that it was first read by
+    Map utf16_offsets;     // a Source to a table of them, by its bytes
+    Map paths_read;        // a table's name to the path that it was first read by
+    bool bars_stand_ins;   // only a file with the very path is read
+    bool stood_in_wrongly; // a table that has stood in for one path has then been read by its own
 } ServiceRequest;
 
 // requests.c
