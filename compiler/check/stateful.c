@@ -217,7 +217,7 @@ static void expand_statement(Scope *scope, CallExpansion *expansion, const Node 
     } else if (node_is_member(node)) {
         // A member whose name was taken has no variable of its own.
         Local *local = scope_local(scope, node->name);
-        if (local && local->variable->node == node) check_member(scope, local->variable, node);
+        if (local && !local->vector && local->variable->node == node) check_member(scope, local->variable, node);
     }
 }
 
