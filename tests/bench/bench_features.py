@@ -7,13 +7,16 @@ gives every job a line. Otherwise a feature has lines for its run, and for the o
 import contextlib
 import importlib
 import os
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 import timing
-from bench_editor import Editor, position
 from features import FEATURES, Files
+
+sys.path.append(str(timing.ROOT / "tests/cli"))
+from editor import Editor, position  # noqa: E402
 
 RUN = "--select Total --threads 1"
 

@@ -15,7 +15,8 @@ typedef struct {
     NamesakePolicy namesake_policy;
     Map kept;                // declarations
     Map mentioned, declared; // the keys of names in those
-    Nodes activations;
+    Map activated;           // the keys of a scenario's name and of a connection's, or NULL, that an ACTIVATE has
+    Map scenarios;           // a name's key to the Nodes of the scenarios that have it
     bool grown;
 } Reachability;
 
@@ -32,6 +33,14 @@ static bool same_name(const Node *a, const Node *b) {
     return a->name && b->name && a->name->key == b->name->key;
 }
 
+static void note_activation(Reachability *reach, const Node *activation) {
+    const Node *scenario = activation->kids[ACTIVATE_SCENARIO];
+    const Node *connection = activation->kids[ACTIVATE_CONNECTION];
+
+    const Name *key[] = {scenario->name->key, connection ? connection->name->key : NULL};
+    *map_slot(reach->arena, &reach->activated, key, sizeof key) = reach;
+}
+
 // Notes the names that a tree mentions and declares, and its ACTIVATEs.
 static void note_names(Reachability *reach, const Node *node) {
     if (node->kind == N_NAME || node->kind == N_DOT || node->kind == N_CALL || node->kind == N_EXTENT ||
@@ -40,7 +49,7 @@ static void note_names(Reachability *reach, const Node *node) {
     else if (node_is_member(node) && node->name)
         mark(reach, &reach->declared, node->name->key);
     else if (node->kind == N_ACTIVATE)
-        VEC_PUSH(reach->arena, &reach->activations, node);
+        note_activation(reach, node);
 
     NODE_EACH (kid, node)
         if (*kid) note_names(reach, *kid);
@@ -81,14 +90,8 @@ static void keep_published(Reachability *reach, const char *name) {
 
 // `connection` is the scenario itself for its own members.
 static bool is_activated(const Reachability *reach, const Node *scenario, const Node *connection) {
-    VEC_EACH (activation, &reach->activations) {
-        if (!same_name((*activation)->kids[ACTIVATE_SCENARIO], scenario)) continue;
-
-        const Node *named = (*activation)->kids[ACTIVATE_CONNECTION];
-        if (!named && connection == scenario) return true;
-        if (named && connection != scenario && same_name(named, connection)) return true;
-    }
-    return false;
+    const Name *key[] = {scenario->name->key, connection == scenario ? NULL : connection->name->key};
+    return map_get(&reach->activated, key, sizeof key);
 }
 
 // An equation may name a member that only a connection declares, even where no instance has it.
@@ -118,6 +121,14 @@ static bool applies(const Reachability *reach, const Node *scenario) {
     return is_kept(reach, map_get_at(&reach->package->models, scenario->kids[BLOCK_SUBJECT]->name->key));
 }
 
+static void index_scenarios(Reachability *reach) {
+    VEC_EACH (scenario, &reach->package->scenarios) {
+        Nodes **namesakes = (Nodes **)map_slot_at(reach->arena, &reach->scenarios, (*scenario)->name->key);
+        if (!*namesakes) *namesakes = NEW(reach->arena, Nodes);
+        VEC_PUSH(reach->arena, *namesakes, *scenario);
+    }
+}
+
 // A constraint stays with its subject, and needs the connections that it names.
 static void follow_constraint(Reachability *reach, const Node *scenario, const Node *constraint) {
     const Node *subject = constraint->kids[0];
@@ -129,8 +140,11 @@ static void follow_constraint(Reachability *reach, const Node *scenario, const N
         const Node *path = constraint->kids[i];
         const Node *owner = path->kind == N_DOT ? path->kids[0] : scenario;
 
-        VEC_EACH (other, &reach->package->scenarios) {
-            const Node *needed = same_name(*other, owner) ? find_connection(*other, path) : NULL;
+        const Nodes *namesakes = owner->name ? map_get_at(&reach->scenarios, owner->name->key) : NULL;
+        if (!namesakes) continue;
+
+        VEC_EACH (other, namesakes) {
+            const Node *needed = find_connection(*other, path);
             if (needed && applies(reach, *other)) keep(reach, needed);
         }
     }
@@ -259,6 +273,7 @@ PackageExcerpt excerpt_of(const Package *package, const Strings *defines, const 
                           .arena = &package->workspace->arena,
                           .options = options,
                           .namesake_policy = namesake_policy};
+    index_scenarios(&reach);
     VEC_EACH (name, defines) keep_published(&reach, *name);
     VEC_EACH (item, &package->flat) keep(&reach, *item);
 
