@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "runtime/base/ascii.h"
 #include "runtime/base/map.h"
 
 // The ways in which names may differ and still be alike, in the order in which they are tried.
@@ -16,27 +17,43 @@ typedef enum {
 // The number that differs must be among a name's first few.
 enum { NUMBERS_TRIED = 3 };
 
-static const char DIGITS[] = "0123456789";
-
 static uint64_t hash_around(const char *name, const char *cut, const char *resume) {
     return hash_mix(hash_bytes(name, (size_t)(cut - name)), hash_bytes(resume, strlen(resume)));
 }
 
-static uint64_t hash_without_number(const char *name, size_t nth) {
-    const char *number = strpbrk(name, DIGITS);
-    for (; number && nth; nth--) number = strpbrk(number + strspn(number, DIGITS), DIGITS);
-    return number ? hash_around(name, number, number + strspn(number, DIGITS)) : 0;
+// Finds a hash of the name without each of its first numbers. They are sums over its pieces, so one pass gives all.
+static void hash_without_numbers(const char *name, uint64_t *hashes) {
+    uint64_t whole = 0;
+    size_t numbers = 0;
+
+    for (uint64_t piece = 0; *name; piece++) {
+        bool is_number = ascii_is_digit(*name);
+        uint64_t hash = 0;
+        for (; *name && ascii_is_digit(*name) == is_number; name++) hash = hash * 131 + (unsigned char)*name;
+
+        hash = hash_mix(hash, piece);
+        whole += hash;
+        if (is_number && numbers < NUMBERS_TRIED) hashes[numbers++] = hash;
+    }
+
+    for (size_t nth = 0; nth < numbers; nth++) hashes[nth] = whole - hashes[nth];
 }
 
-// A hash of what names that are alike have in common, or 0 if the name has no part that could differ.
-static uint64_t common_part(const char *name, Likeness likeness, size_t attempt) {
+// Finds the hashes of what names that are alike have in common. Each stays 0 if the name has no such part to differ in.
+static void hash_common_parts(const char *name, Likeness likeness, uint64_t *hashes) {
     const char *mark;
 
     switch (likeness) {
-    case DIFFER_IN_BRACKETS: mark = strchr(name, '['); return mark ? hash_around(name, mark, "") : 0;
-    case DIFFER_IN_A_NUMBER: return hash_without_number(name, attempt);
-    case DIFFER_BEFORE_FIRST_BAR: mark = strchr(name, '_'); return mark ? hash_around(name, name, mark) : 0;
-    case DIFFER_BEFORE_LAST_BAR: mark = strrchr(name, '_'); return mark ? hash_around(name, name, mark) : 0;
+    case DIFFER_IN_BRACKETS:
+        mark = strchr(name, '[');
+        if (mark) *hashes = hash_around(name, mark, "");
+        return;
+    case DIFFER_IN_A_NUMBER: hash_without_numbers(name, hashes); return;
+    case DIFFER_BEFORE_FIRST_BAR:
+    case DIFFER_BEFORE_LAST_BAR:
+        mark = likeness == DIFFER_BEFORE_FIRST_BAR ? strchr(name, '_') : strrchr(name, '_');
+        if (mark) *hashes = hash_around(name, name, mark);
+        return;
     case LIKENESSES: break;
     }
     UNREACHABLE();
@@ -66,12 +83,13 @@ static void join_families(const IrModule *module, Arena *arena, const Ids *globa
                           FamilyMember *members) {
     size_t attempts = likeness == DIFFER_IN_A_NUMBER ? NUMBERS_TRIED : 1;
     uint64_t *hashes = NEW_ARRAY(arena, uint64_t, globals->count * attempts);
-    size_t offers = 0;
-    for (size_t i = 0; i < globals->count * attempts; i++) {
-        uint32_t id = globals->items[i / attempts];
-        if (!members[id].family) hashes[i] = common_part(ir_array(module, id)->name, likeness, i % attempts);
-        if (hashes[i]) offers++;
+    for (size_t i = 0; i < globals->count; i++) {
+        uint32_t id = globals->items[i];
+        if (!members[id].family) hash_common_parts(ir_array(module, id)->name, likeness, hashes + i * attempts);
     }
+
+    size_t offers = 0;
+    for (size_t i = 0; i < globals->count * attempts; i++) offers += hashes[i] != 0;
     if (offers < NARROW_ROWS) return;
 
     NameFamily **family_of = count_offers(arena, hashes, globals->count * attempts, offers);

@@ -36,7 +36,7 @@ typedef struct {
 void batch_allocate(Arena *arena, Batch *batch) {
     batch->stride = batch->runs;
     if (batch->runs % TILE == 0) batch->stride += LINE_PADDING;
-    batch->table = arena_alloc(arena, batch_lines(batch), batch->stride * sizeof(double));
+    batch->table = arena_alloc_dense(arena, batch_lines(batch), batch->stride * sizeof(double));
 }
 
 // Gives each lane its run's inputs, and copies them to the batch if that wants them.
