@@ -7,6 +7,7 @@
 #include "runtime/engine/draw_lanes.h"
 #include "runtime/engine/lookup.h"
 #include "runtime/engine/maths.h"
+#include "runtime/engine/reduce_rows.h"
 
 // The arguments in lane `i`, by the names that the lists of ops.h have for them.
 #define X0 in[0][i]
@@ -294,6 +295,16 @@ static void call_assert(const BoundInstruction *call, Worker *worker, size_t fir
         double values[MAX_DRAW_PARAMETERS] = {0};
         for (uint32_t k = 1; k < call->count; k++) values[k - 1] = in[k][i];
         if (X0 != 0) lanes_report(call, worker, first + i, values);
+    }
+}
+
+INLINE void call_reduce(const BoundInstruction *call, const Worker *worker, size_t first, size_t count, double *out) {
+    if (worker->task->wide) {
+        reduce_rows(call, worker, first, count, out);
+    } else if (column_lanes(worker->run->program, call->intrinsic->id) == 1) {
+        vector_fill(reduce_alone(call, worker), count, out);
+    } else {
+        reduce_runs(call, worker, first, count, out);
     }
 }
 

@@ -1,5 +1,5 @@
 // Dot products of ranges of two columns, as part of kernels.c. The products are added as any set's members are.
-#include "runtime/engine/reduce.h"
+#include "runtime/engine/fold.h"
 
 // The factors of each row's dot product.
 typedef struct {
@@ -17,6 +17,7 @@ INLINE DotProducts dot_products_of(const BoundInstruction *call, const Run *run)
     };
 }
 
+// The products that a row adds up.
 INLINE SetMembers products_at(const DotProducts *dots, size_t row) {
     return (SetMembers){
         .cells = dots->columns[0] + dots->firsts[0][row],
@@ -41,6 +42,7 @@ INLINE Vector vector_of_dots(const DotProducts *dots, size_t first) {
     return sum_vector_of_sets(sets, dots->length);
 }
 
+// Works out the dot product of each of `count` lanes, from `first` on. An ensemble's runs have theirs unrolled.
 static __attribute__((noinline)) void call_dot(const BoundInstruction *call, const Worker *worker, size_t first,
                                                size_t count, double *out) {
     const Task *task = worker->task;

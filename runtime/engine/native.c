@@ -109,45 +109,12 @@ static const LaneRange *execute_tiles(const LaneRange *range, Worker *worker) {
     return lane_range_after(range, worker);
 }
 
-// ---- Fused sums
-
-static void join_chunks(FusedSum *sum) {
-    double value = op_neutral(OP_ADD);
-    for (uint32_t chunk = 0; chunk < sum_chunks(sum->rows.count); chunk++) value += sum->chunks[chunk];
-    sum->value = value;
-}
-
-void native_join_sums(const TaskSums *sums) {
-    for (uint32_t i = 0; i < sums->count; i++) join_chunks(sums->items[i]);
-}
-
-void native_refresh_sums(Run *run) {
-    const Engine *engine = run->engine;
-    if (!engine->native) return;
-
-    VEC_EACH (sum, &engine->native->sums) {
-        const double *cells = run->columns[sum->column] + sum->rows.first;
-
-        for (size_t first = 0; first < sum->rows.count; first += SUM_CHUNK) {
-            size_t left = sum->rows.count - first;
-            sum->chunks[first / SUM_CHUNK] =
-                engine->kernels->sum_chunk(cells + first, left < SUM_CHUNK ? left : SUM_CHUNK);
-        }
-        join_chunks(sum);
-    }
-}
-
-const TaskSums *native_sums_of(const Run *run, const Task *task) {
-    static const TaskSums none = {0};
-    const NativeProgram *native = run->engine->native;
-    return native ? &native->tasks[task->number].sums : &none;
-}
-
 // ---- Tasks that go chunk by chunk
 
 // A few columns of so many rows fill the second level of cache.
 enum { MANY_LANES = 8 * SUM_CHUNK };
 
+// Executes the chunk that starts at the lane `first`, and keeps its part of each of the task's sums.
 static void execute_chunk(const LaneRange *range, const Kernels *kernels, double *spills, size_t first) {
     size_t end = range->end - first < SUM_CHUNK ? range->end : first + SUM_CHUNK;
     VectorCode *code = vector_code_of(range->native->phases);
@@ -159,8 +126,8 @@ static void execute_chunk(const LaneRange *range, const Kernels *kernels, double
         sums->items[i]->chunks[chunk] = kernels->fold_running_results(spills + i * RUNNING_RESULTS);
 }
 
-// execute_code for a task that has sums or many lanes. Those are swept up and down by turns, so that each sweep starts
-// with the rows that the one before has left in the cache.
+// execute_code for a task that has sums or many lanes. Many lanes are swept up and down by turns, so that each sweep
+// starts with the rows that the one before has left in the cache. No row reads what its task stores in another.
 static const LaneRange *execute_chunks(const LaneRange *range, Worker *worker) {
     const Kernels *kernels = worker->run->engine->kernels;
     double *spills = (double *)scratch_of(worker);
@@ -168,14 +135,16 @@ static const LaneRange *execute_chunks(const LaneRange *range, Worker *worker) {
     do {
         uint32_t lanes = (uint32_t)(range->end - range->first);
         size_t chunks = sum_chunks(lanes);
-        if (lanes >= MANY_LANES) worker->sweeps_down = !worker->sweeps_down;
-        bool down = lanes >= MANY_LANES && worker->sweeps_down;
+        bool alternates = lanes >= MANY_LANES;
+        if (alternates) worker->sweeps_down = !worker->sweeps_down;
+        bool down = alternates && worker->sweeps_down;
 
         for (size_t i = 0; i < chunks; i++) {
             size_t chunk = down ? chunks - 1 - i : i;
             execute_chunk(range, kernels, spills, range->first + chunk * SUM_CHUNK);
         }
 
+        // A thread has only a share of the chunks, which are joined once all have finished.
         if (lanes == range->task->rows.count) native_join_sums(&range->native->sums);
         range = lane_range_after(range, worker);
     } while (range->machine == execute_chunks);
@@ -193,7 +162,7 @@ static Machine *machine_for(const Run *run, const Task *task, const NativeTask *
 }
 
 size_t native_lanes(const Run *run, const Task *task, const NativeTask *compiled, size_t first, size_t end) {
-    size_t vector = run->engine->kernels->widths[WIDTH_VECTOR].lanes;
+    size_t vector = vector_lanes(run);
     size_t lanes = end - first;
     bool may_idle = may_spill(run, task, end) && !compiled->sums.count;
     return may_idle ? (lanes + vector - 1) / vector * vector : lanes;

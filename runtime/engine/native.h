@@ -38,7 +38,14 @@ typedef struct NativeProgram {
     size_t gathered_bytes, scratch_bytes;
 } NativeProgram;
 
+static inline uint32_t vector_lanes(const Run *run) {
+    return (uint32_t)run->engine->kernels->widths[WIDTH_VECTOR].lanes;
+}
+
 // ---- native_compile.c
+
+// Whether the task is one that gets machine code.
+bool native_compiles(const Run *run, EntryPoint entry, const Task *task);
 
 // Counts a run that is about to start, and compiles the tasks once the work so far and ahead repays that.
 void native_consider(Run *run);
@@ -57,6 +64,14 @@ size_t native_lanes(const Run *run, const Task *task, const NativeTask *compiled
 // as that takes. False if that is none.
 bool native_attach(const Run *run, const Task *task, LaneRange *range);
 
+// What a task that repeats calls for an assertion that fails.
+CODE_CONVENTION void native_report_fault(const BoundInstruction *call, Worker *worker);
+
+// ---- native_sums.c
+
+// Fills in `native->sums`, once the tasks have their windows. False when memory runs out.
+bool native_find_sums(const Run *run, NativeProgram *native);
+
 // Works the fused sums out afresh. This goes before any steps, since others may have written the columns since the
 // last.
 void native_refresh_sums(Run *run);
@@ -65,8 +80,5 @@ void native_refresh_sums(Run *run);
 const TaskSums *native_sums_of(const Run *run, const Task *task);
 // Adds up the chunks of those sums, once threads have done their shares.
 void native_join_sums(const TaskSums *sums);
-
-// What a task that repeats calls for an assertion that fails.
-CODE_CONVENTION void native_report_fault(const BoundInstruction *call, Worker *worker);
 
 #endif

@@ -16,10 +16,6 @@ typedef struct {
     OpUses *uses;
 } TaskCompiler;
 
-static uint32_t vector_lanes(const Run *run) {
-    return (uint32_t)run->engine->kernels->widths[WIDTH_VECTOR].lanes;
-}
-
 // ---- One task
 
 static NativePlace locate(const TraceSource *source, Instruction instruction) {
@@ -159,7 +155,7 @@ static bool is_hot(const Run *run, EntryPoint entry) {
 }
 
 // Listed rows spend their time in gathers and scatters, which the interpreter does as well.
-static bool gets_code(const Run *run, EntryPoint entry, const Task *task) {
+bool native_compiles(const Run *run, EntryPoint entry, const Task *task) {
     return is_hot(run, entry) && !task->rows.list && task->size <= MAX_NATIVE_INSTRUCTIONS;
 }
 
@@ -169,38 +165,8 @@ static void find_windows(const Run *run, NativeProgram *native) {
 
     for (int entry = 0; entry < ENTRY_POINTS; entry++)
         VEC_EACH (task, &program->entries[entry].tasks)
-            if (task->wide && gets_code(run, entry, task))
+            if (task->wide && native_compiles(run, entry, task))
                 native->tasks[task->number].windows = windows_of_task(program, task);
-}
-
-// Whether the run takes several steps at a time, with nothing but its tasks writing to the columns.
-static bool takes_steps_unseen(const Program *program) {
-    if (program->agents || program->observes_each_step || method_is_adaptive(program->clock.method)) return false;
-    return program->final_only || program->clock.save_every > 1;
-}
-
-// How many sums the task's code can add up.
-static uint8_t capacity_for_sums(const Run *run, EntryPoint entry, const Task *task, const NativeProgram *native) {
-    if (!task->wide || !gets_code(run, entry, task) || !engine_may_divide_in_chunks(run->engine, task)) return 0;
-    if (!task_is_one_segment(run->program, task, &native->tasks[task->number].windows)) return 0;
-    return (uint8_t)code_most_sums(vector_lanes(run));
-}
-
-// False when memory runs out.
-static bool find_sums(const Run *run, NativeProgram *native) {
-    const Program *program = run->program;
-    if (!takes_steps_unseen(program)) return true;
-
-    uint8_t *capacities = calloc(program->task_count + 1, sizeof *capacities);
-    if (!capacities) return false;
-
-    for (int entry = ENTRY_STEP; entry < ENTRY_POINTS; entry++)
-        VEC_EACH (task, &program->entries[entry].tasks)
-            capacities[task->number] = capacity_for_sums(run, entry, task, native);
-
-    bool found = sums_find(&native->sums, program, capacities);
-    free(capacities);
-    return found;
 }
 
 // What machine code would mean for a run's tasks.
@@ -216,7 +182,7 @@ static CodeEstimate estimate(const Run *run) {
 
     for (int entry = 0; entry < ENTRY_POINTS; entry++)
         VEC_EACH (task, &program->entries[entry].tasks) {
-            if (!gets_code(run, entry, task)) continue;
+            if (!native_compiles(run, entry, task)) continue;
 
             total.instructions += task->size;
             if (task_is_scalar(program, task)) {
@@ -256,11 +222,11 @@ static bool compile_program(const Run *run, NativeProgram *native) {
     if (!native->tasks || !native->unit) return false;
 
     find_windows(run, native);
-    if (!find_sums(run, native)) return false;
+    if (!native_find_sums(run, native)) return false;
 
     for (int entry = 0; entry < ENTRY_POINTS; entry++)
         VEC_EACH (task, &program->entries[entry].tasks)
-            if (gets_code(run, entry, task) && !compile_task(run, entry, task, native)) return false;
+            if (native_compiles(run, entry, task) && !compile_task(run, entry, task, native)) return false;
     if (!allocate_scratch(run, native) || !code_finish(native->unit)) return false;
 
     link_phases(program, native);
