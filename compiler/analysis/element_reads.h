@@ -5,6 +5,11 @@
 #include "compiler/analysis/summary.h"
 #include "runtime/engine/eval.h"
 
+// Whether the term reads a variable at a row that the reader's row and its links alone decide.
+static inline bool is_positional_read(const Term *term) {
+    return term->kind == T_READ && term_is_positional(term->arguments[0]);
+}
+
 typedef struct {
     FunctionSummaries *summaries;
     Evaluator *evaluator; // is asked only to follow links

@@ -1,6 +1,7 @@
 // Sharpens the reads in a cycle among members with dimensions, so that each names just the elements that it can need.
 // By itself a read counts even in a branch that its element never takes, and one whose index is a property counts as
 // reading every element. What is the same throughout a run can be worked out now, and then decides both.
+#include "compiler/analysis/element_reads.h"
 #include "compiler/graph/graph.h"
 #include "compiler/graph/order.h"
 #include "compiler/model/agents.h"
@@ -68,7 +69,7 @@ static const Term *with_known_values(void *context, const Term *term) {
     if (term_is_positional(term) || term->kind == T_GROUP) return term;
 
     term = term_map(arena, term, with_known_values, sharpener);
-    if (term->kind != T_READ || !term_is_positional(term->arguments[0])) return term;
+    if (!is_positional_read(term)) return term;
 
     const Variable *variable = sharpener->model->variables.items[term->id];
     void **matrix = map_slot_at(sharpener->scratch, &sharpener->matrices, variable);

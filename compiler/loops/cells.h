@@ -107,9 +107,7 @@ const Term *split_groups(CellNetwork *network, const Term *term, uint32_t table,
 
 // ---- positions.c
 
-// Whether the term reads a value that rows and links alone choose.
-bool is_positional_read(const Term *term);
-// The cell that such a term reads.
+// The cell that a positional read leads to.
 uint32_t cell_read_by(CellNetwork *network, const Term *read, const EvalContext *context);
 
 // Returns an equation's term with reads of tables in place of its indices, and of numbers that those decide.

@@ -1,5 +1,6 @@
 // Splits each large group operator into a cell for each member, under a tree of partial results. Moving one of n
 // members then costs log n and not n, and the rows that have the same group share it. A long sum is split too.
+#include "compiler/analysis/element_reads.h"
 #include "compiler/loops/cells.h"
 #include "compiler/loops/id_table.h"
 #include "runtime/program/grouping.h"

@@ -1,5 +1,6 @@
 // Works out once what an element's place alone decides: which cell an index names, and numbers such as `Age < 20`. An
 // equation is evaluated for each of its inputs at each time, and would spend most of that on its indices.
+#include "compiler/analysis/element_reads.h"
 #include "compiler/loops/cells.h"
 
 // The rows that have an equation.
@@ -8,10 +9,6 @@ typedef struct {
     uint32_t table;
     Rows rows;
 } EquationRows;
-
-bool is_positional_read(const Term *term) {
-    return term->kind == T_READ && term_is_positional(term->arguments[0]);
-}
 
 uint32_t cell_read_by(CellNetwork *network, const Term *read, const EvalContext *context) {
     Evaluator *evaluator = &network->evaluator;

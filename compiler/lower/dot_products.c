@@ -1,8 +1,6 @@
 #include "compiler/lower/dot_products.h"
 
-bool reads_fixed_row(const Term *term) {
-    return term->kind == T_READ && term_is_positional(term->arguments[0]);
-}
+#include "compiler/analysis/element_reads.h"
 
 const uint32_t *elements_of_pairs(Lowering *lowering, uint32_t sets, const Term *read) {
     const IrModule *module = lowering->module;
@@ -17,7 +15,7 @@ const uint32_t *elements_of_pairs(Lowering *lowering, uint32_t sets, const Term 
 
 static bool is_product_of_elements(const Term *term) {
     if (term->kind != T_CHAIN || term->count != 2 || term->ops[1] != OP_MUL || !term_uses_shapes(term)) return false;
-    return reads_fixed_row(term->arguments[0]) && reads_fixed_row(term->arguments[1]);
+    return is_positional_read(term->arguments[0]) && is_positional_read(term->arguments[1]);
 }
 
 // The number of pairs that each of these owners has, or 0 if that differs.

@@ -5,10 +5,7 @@
 
 #include "compiler/lower/lowering.h"
 
-// Whether the term reads a variable at a row that the reader's row alone decides.
-bool reads_fixed_row(const Term *term);
-
-// Returns the row that each pair reads by such a term. `sets` is the map from the owners to their pairs.
+// Returns the row that each pair reads by a positional read. `sets` is the map from the owners to their pairs.
 const uint32_t *elements_of_pairs(Lowering *lowering, uint32_t sets, const Term *read);
 
 // Adds the sum of an expression that is bound to the pairs, if that is a dot product. Otherwise returns NONE.

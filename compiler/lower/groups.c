@@ -2,6 +2,7 @@
 // array is over the members where the expression does not read SELF, and else over pairs (pairs.h). Small sets of like
 // size are unrolled instead (unroll.h), and some sums are dot products (dot_products.h). An expression that could fail
 // is left to the evaluator, since such an array is worked out for rows that are in no set, too.
+#include "compiler/analysis/element_reads.h"
 #include "compiler/lower/dot_products.h"
 #include "compiler/lower/pairs.h"
 #include "compiler/lower/representatives.h"
@@ -123,7 +124,7 @@ static bool counts_up(const uint32_t *targets, uint32_t count) {
 static uint32_t map_to_elements(const MemberAccess *members, const Term *expression) {
     Lowering *lowering = members->equation->lowering;
     IrModule *module = lowering->module;
-    if (!reads_fixed_row(expression) || !term_uses_shapes(expression)) return NONE;
+    if (!is_positional_read(expression) || !term_uses_shapes(expression)) return NONE;
 
     IrMap map = module->maps.items[members->map];
     uint32_t pair_count = module->spaces.items[map.to].rows;
