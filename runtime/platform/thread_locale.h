@@ -10,6 +10,9 @@ typedef void *ProgramLocale;
 #define locale_leave_c(before) ((void)(before))
 #else
 #include <locale.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 typedef locale_t ProgramLocale;
 
