@@ -27,6 +27,7 @@ static bool keeps_zero(const Term *chain) {
     return is_factor || (second->kind == T_GROUP && second->op == GROUP_COUNT);
 }
 
+// Whether the group operator is a sum over the row's own links.
 static bool gathers_by_relation(const Term *group) {
     const Term *set = group->arguments[GROUP_SET];
     return group->op == GROUP_SUM && set->kind == T_LINKED && set->arguments[0]->kind == T_HERE;
@@ -85,7 +86,8 @@ typedef struct {
 
 typedef VEC(RowKind *) RowKinds;
 
-// NULL if the term has none.
+// The first chain of many operands in the term, or NULL. The terms that connect rates read the user's equations only by
+// name, so this is one of their sums of flows.
 static const Term *find_long_sum(const Term *term) {
     if (term->kind == T_CHAIN && term->count > FEW_ADDENDS) return term;
 
@@ -96,12 +98,15 @@ static const Term *find_long_sum(const Term *term) {
     return NULL;
 }
 
+// Finds each addend's support, and sorts the addends into the common and the rare.
 static void classify_addends(SumSplitter *splitter, uint32_t table) {
     Arena *scratch = &splitter->scratch;
     splitter->rare_by_row = NEW_ARRAY(scratch, Ids, table_rows(splitter->model, table).count);
     splitter->supports = NEW_ARRAY(scratch, Rows, splitter->sum->count);
 
     for (uint32_t place = 0; place < splitter->sum->count; place++) {
+        assert(splitter->sum->ops[place] == OP_ADD || splitter->sum->ops[place] == OP_SUB);
+
         Rows support = find_support(splitter->model, splitter->sum->arguments[place], table);
         splitter->supports[place] = support;
         if (!is_rare(splitter->model, support, table)) {
@@ -130,6 +135,7 @@ static const Term *hoist_addend(const SumSplitter *splitter, Variable *variable,
     return variable_term(model, hoisted);
 }
 
+// The kinds go in the order of their first rows.
 static RowKinds sort_into_kinds(SumSplitter *splitter, Rows rows) {
     Arena *scratch = &splitter->scratch;
     RowKinds kinds = {0};
@@ -181,6 +187,7 @@ static const Term *replace_sum(void *context, const Term *term) {
     return term_map(splitter->model->arena, term, replace_sum, context);
 }
 
+// Replaces the variable's one definition by one for each kind of row.
 static void define_by_kind(SumSplitter *splitter, Variable *variable) {
     splitter->addends = NEW_ARRAY(&splitter->scratch, const Term *, splitter->sum->count);
     for (uint32_t place = 0; place < splitter->sum->count; place++)

@@ -80,6 +80,7 @@ Rows ir_rows_read(const IrModule *module, IrAccess access, uint32_t row) {
     return rows;
 }
 
+// Whether the load reads row 0, as one at the own row does in a space that has no other.
 static bool loads_first_row(const IrModule *module, const IrInstruction *load) {
     if (load->access.map != NONE || load->access.offset != 0) return false;
     return ir_access_is_uniform(load->access) || module->spaces.items[ir_array(module, load->id)->space].rows == 1;

@@ -126,8 +126,8 @@ static bool is_worth_packing(const GlobalPacker *packer, uint32_t id) {
     return candidates->size >= NARROW_ROWS && candidates->size >= rows / NARROW_ROWS && joins_queues(module, array);
 }
 
-// The members of a class with one instance are as good as globals. That is unless many rows read them through a map,
-// since a row without a link reads the 0 before a column, and a view has none.
+// Says of each space whether its arrays count as globals, as the members of a class with one instance do. They do not
+// if many rows read them through a map, since a row without a link reads the 0 before a column, and a view has none.
 static const bool *find_scalar_spaces(const IrModule *module, Arena *arena) {
     bool *is_scalar = NEW_ARRAY(arena, bool, module->spaces.count);
     for (size_t space = 0; space < module->spaces.count; space++)

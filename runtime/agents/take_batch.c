@@ -3,6 +3,7 @@
 // might be a fault.
 #include "runtime/agents/parts.h"
 
+// The set must be a search of each taker's own, within any number of SELECTs.
 bool take_suits_batches(const Action *action) {
     const Term *set = action->term->arguments[ARGUMENT_POOL];
     if (action->shares_pool || !search_of(set)) return false;

@@ -21,6 +21,7 @@ typedef struct {
     size_t count, length, stride;
 } Stretches;
 
+// Where the solver leaves an ensemble's last lanes out, each row is a stretch. Otherwise all the rows are one.
 static Stretches stretches_of(const Run *run, Rows rows) {
     size_t lanes = run->program->lanes;
     size_t solved = run->engine->solver->lane_count;
@@ -181,6 +182,8 @@ uint64_t substeps_take_step(Run *run) {
     for (uint32_t lane = 0; lane < solver->lane_count; lane++) settle_lane(run, lane);
     // The columns of a run that has failed stay as they were at the fault, for its diagnosis.
     if (run->engine->running) scatter(run, solver->state);
+
+    // A restart, and the next step, begin with all the lanes.
     solver->lane_count = run->program->lanes;
 
     engine_set_time(run, span.end);

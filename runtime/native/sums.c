@@ -39,6 +39,7 @@ static bool stores_within(const Task *task, const Instruction *store, Rows range
 
 // ---- Finding them
 
+// Makes a candidate of each range that a scalar task sums. A column has only one, which is the last.
 static void note_sums(const Program *program, const Task *task, SumCandidate *candidates) {
     const Instruction *code = program->code.items + task->code;
 
@@ -50,6 +51,7 @@ static void note_sums(const Program *program, const Task *task, SumCandidate *ca
     }
 }
 
+// Rules out the candidates whose cells the task writes without adding them up, which it can do for `capacity` of them.
 static void note_stores(const Program *program, const Task *task, uint32_t capacity, SumCandidate *candidates) {
     const Instruction *code = program->code.items + task->code;
 
@@ -76,6 +78,7 @@ static bool can_be_fused(const SumCandidate *candidate) {
     return candidate->is_stored && !candidate->is_ruled_out;
 }
 
+// Gives the table the candidates that are left. False when memory runs out.
 static bool fill_table(SumTable *table, const Program *program, const SumCandidate *candidates) {
     size_t count = 0;
     for (size_t column = 0; column < program->columns.count; column++) count += can_be_fused(&candidates[column]);

@@ -33,7 +33,7 @@ typedef struct {
 bool sums_find(SumTable *table, const Program *program, const uint8_t *capacities);
 void sums_free(SumTable *table);
 
-// These two are for the tasks of those entry points.
+// These two are for the tasks of those entry points. The first gives the sums that a task must add up.
 TaskSums sums_of_task(const SumTable *table, const Program *program, const Task *task);
 // The sum that an I_CALL of a scalar task asks for, or NULL.
 const FusedSum *sum_of_call(const SumTable *table, const Program *program, const Instruction *call);

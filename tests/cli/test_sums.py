@@ -79,6 +79,39 @@ def test_each_stage_reads_the_sum_of_the_one_before(hector, engine):
     assert last(hector, path, "Total", *engine) == [pytest.approx(50 * growth ** 4, rel=1e-13)]
 
 
+def total_of_growth(count, first):
+    """The final sum of stocks that start at first / INDEX, and each gain their square over the sum."""
+    stocks = [first / index for index in range(1, count + 1)]
+    for _ in range(STEPS):
+        total = grouped_sum(stocks)
+        stocks = [stock + stock * stock / total for stock in stocks]
+    return grouped_sum(stocks)
+
+
+@ENGINES
+def test_siblings_that_share_memory_each_have_their_own_sum(hector, engine):
+    kinds = "".join(f"CLASS C{k} EXTENDS Base {{ STOCK S{k} 0; RATE (S{k}) R{k} S{k} * S{k} / T{k}; }};"
+                    f"PROC T{k} GROUPSUM([C{k}], S{k});" for k in range(3))
+    instances = "".join(f"A{k} = NEW C{k}[37] SET S{k} = {k + 1} / INDEX;" for k in range(3))
+    path = hector.write("m.hm", f"MODEL M {{ CLASS Base {{ }}; {kinds} }};"
+                                f"DEFINE D M {{ SPEC STOP {STEPS}; {instances} }};")
+    assert last(hector, path, "T0,T1,T2", *engine) == [total_of_growth(37, k + 1) for k in range(3)]
+
+
+# The runs take more than one batch, so the sum must start afresh.
+@ENGINES
+def test_a_sum_that_all_runs_share(hector, engine):
+    path = hector.write("m.hm", f"""
+        MODEL M {{ PROPERTY Scale 1 ~ UNIFORM(1, 2); PROC Total GROUPSUM([C], S); PROC Scaled Scale * Total;
+                   CLASS C {{ STOCK S 0; RATE (S) R S * S / Total; }}; }};
+        DEFINE D M {{ SPEC STOP {STEPS}; A = NEW C[37] SET S = 1 / INDEX; }};""")
+
+    runs = hector.rows("sample", path, "--runs", 300, "--select", "Scaled", "--threads", 1, *engine)
+    total = total_of_growth(37, 1)
+    assert len(runs) == 300
+    assert [float(run["Scaled"]) for run in runs] == [float(run["Scale"]) * total for run in runs]
+
+
 def matrix_model(rows, columns):
     return f"""SPEC STOP {STEPS}; DIMENSION Row 1 TO {rows}; DIMENSION Column 1 TO {columns};
                PROPERTY Scale 1 ~ UNIFORM(1, 2);

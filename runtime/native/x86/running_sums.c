@@ -50,6 +50,7 @@ static uint8_t without_idle_lanes(const X86Emitter *emitter, uint8_t source) {
     return target;
 }
 
+// Each vector joins the running results that its place in the round gives it.
 void emit_sum(const X86Emitter *emitter, const NativeOp *op) {
     uint32_t registers = registers_for_sums(emitter->width, 1);
 
