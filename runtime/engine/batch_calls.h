@@ -1,4 +1,6 @@
 // What the machine code of a scalar task calls, as part of kernels.c.
+#include <float.h>
+
 #include "runtime/engine/calls.h"
 
 static CODE_CONVENTION void call_scalar(const BoundInstruction *call, Worker *worker) {
@@ -56,14 +58,28 @@ static CODE_CONVENTION void call_table_batch(CallBatch *batch, Worker *worker) {
             batch->results[lane] = read_in_segment(tables, lane, mode, batch->arguments[0][lane]);
 }
 
-static CODE_CONVENTION double read_one_table(double x, double unused, CallBatch *batch) {
-    (void)unused;
+// The line at x, and the finite numbers about x that have the same.
+static KeptLine line_to_keep(Segment segment, LookupMode mode, double x) {
+    KeptLine kept = {segment.x0, segment.x1, segment_line(segment, mode, x)};
+    if (x < segment.x0) kept = (KeptLine){-DBL_MAX, segment.x0, kept.line};
+    if (x >= segment.x1) kept = (KeptLine){segment.x1, DBL_MAX, kept.line};
+    if (!kept.line.is_flat) return kept;
+
+    // Adding no rise leaves every level as it is but -0, which is therefore kept for no x.
+    double level = kept.line.level;
+    if (level == 0 && signbit(level)) kept.high = kept.low;
+    kept.line = (CurveLine){.level = level, .run = 1};
+    return kept;
+}
+
+static CODE_CONVENTION void read_one_table(CallBatch *batch, Worker *worker) {
+    (void)worker;
     BatchTables *tables = &batch->tables;
+    double x = batch->arguments[0][0];
+    size_t point = curve_find_after(tables->curves[0], x, tables->points[0]);
+    Segment segment = curve_segment(tables->curves[0], point);
 
-    // The second test tells the C compiler which way segment_at goes, and so takes its choices off the path from x.
-    if (batch->op != LOOKUP_STEP && x >= tables->x0[0] && x < tables->x1[0])
-        return read_in_segment(tables, 0, LOOKUP_EXTEND, x);
-
-    if (!is_in_segment(tables, 0, x)) move_to_segment(tables, 0, x);
-    return read_in_segment(tables, 0, batch->op, x);
+    tables->points[0] = (uint32_t)point;
+    batch->results[0] = segment_at(segment, batch->op, x);
+    batch->kept = line_to_keep(segment, batch->op, x);
 }

@@ -124,7 +124,7 @@ typedef struct {
     CODE_CONVENTION void (*call_scalar)(const BoundInstruction *call, Worker *worker);
     CODE_CONVENTION void (*maths_batch)(CallBatch *batch, Worker *worker);
     CODE_CONVENTION void (*table_batch)(CallBatch *batch, Worker *worker);
-    CODE_CONVENTION double (*one_table)(double x, double unused, CallBatch *batch);
+    CODE_CONVENTION void (*one_table)(CallBatch *batch, Worker *worker);
 } Kernels;
 
 // The key of a T_DRAW that is in no set, call or loop, but for its stream.

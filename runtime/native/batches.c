@@ -3,8 +3,10 @@
 // call.
 #include "runtime/native/batches.h"
 
-#include "runtime/platform/memory/aligned.h"
 #include <stdlib.h>
+
+#include "runtime/native/formulas.h"
+#include "runtime/platform/memory/aligned.h"
 
 // For fewer calls, the way through memory takes longer than calling each.
 enum { SMALLEST_BATCH = 4 };
@@ -145,18 +147,6 @@ static uint32_t join_batch(const CallBatcher *batcher, CallBatch *batch, const N
     return batch->count++;
 }
 
-static NativeValue call_alone(CallBatcher *batcher, NativeOp function, uint32_t kind) {
-    if (kind < FIRST_TABLE_KIND) {
-        function.call = (NativeCall){(uintptr_t)op_maths_function(kind), NULL};
-        return trace_add(&batcher->trace, function);
-    }
-
-    CallBatch *batch = open_batch(batcher, kind);
-    if (batch) join_batch(batcher, batch, &function);
-    function.call = (NativeCall){batcher->kernels->one_table, batch};
-    return trace_add(&batcher->trace, function);
-}
-
 // Stores the arguments. The result is good once the batch has been called, and only later stages use it.
 static NativeValue call_in_batch(CallBatcher *batcher, CallBatch *batch, const NativeOp *function) {
     Trace *trace = &batcher->trace;
@@ -171,6 +161,32 @@ static NativeValue call_in_batch(CallBatcher *batcher, CallBatch *batch, const N
         }
     }
     return trace_memory(trace, place_of_cell(&batch->results[lane]), false);
+}
+
+// Works out the line that the table was last on, and makes the call only if x has left that.
+static NativeValue read_table_alone(CallBatcher *batcher, const NativeOp *function, uint32_t kind) {
+    Trace *trace = &batcher->trace;
+    NativeValue x = function->operands[0];
+    CallBatch *batch = open_batch(batcher, kind);
+    if (!batch) return x;
+
+    NativeValue result = call_in_batch(batcher, batch, function);
+    NativeValue low = trace_memory(trace, place_of_cell(&batch->kept.low), false);
+    NativeValue high = trace_memory(trace, place_of_cell(&batch->kept.high), false);
+    NativeValue below = trace_compare(trace, x, IS_LESS, low);
+    NativeValue beyond = trace_compare(trace, high, IS_AT_MOST, x);
+    NativeValue has_left = trace_binary(trace, NATIVE_OR, below, beyond);
+
+    NativeCall call = {batcher->kernels->one_table, batch};
+    trace_add(trace, (NativeOp){.kind = NATIVE_CALL_IF, .count = 1, .operands = {has_left}, .call = call});
+    return trace_blend(trace, has_left, result, trace_line_at(trace, &batch->kept.line, x));
+}
+
+static NativeValue call_alone(CallBatcher *batcher, NativeOp function, uint32_t kind) {
+    if (kind >= FIRST_TABLE_KIND) return read_table_alone(batcher, &function, kind);
+
+    function.call = (NativeCall){(uintptr_t)op_maths_function(kind), NULL};
+    return trace_add(&batcher->trace, function);
 }
 
 static void close_batch(CallBatcher *batcher, uint32_t kind) {

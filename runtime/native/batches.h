@@ -15,19 +15,26 @@ typedef struct {
     uint32_t points[BATCH_LANES]; // at which it starts
 } BatchTables;
 
+// A table that is read by itself has no call while x stays from `low` up to `high`: the code works its line out.
+typedef struct {
+    double low, high;
+    CurveLine line; // never flat; a flat one is given no rise instead
+} KeptLine;
+
 typedef struct CallBatch {
     _Alignas(64) double arguments[2][BATCH_LANES];
     double results[BATCH_LANES];
     BatchTables tables;
-    uint8_t op; // an Op, or for tables a LookupMode
+    KeptLine kept; // of a table by itself, which is a batch of one
+    uint8_t op;    // an Op, or for tables a LookupMode
     uint32_t count;
     struct CallBatch *next;
 } CallBatch;
 
-// The functions that do a CallBatch, as NativeCall describes them.
+// The functions that do a CallBatch, for a NATIVE_CALL or a NATIVE_CALL_IF.
 typedef struct {
-    uintptr_t maths, tables; // NATIVE_CALLs
-    uintptr_t one_table;     // a NATIVE_FUNCTION, for a batch of one
+    uintptr_t maths, tables;
+    uintptr_t one_table; // which also keeps its line
 } BatchKernels;
 
 // Reorders a scalar task's trace, and says what each NATIVE_FUNCTION calls, or replaces it with a lane of a batch. The

@@ -141,6 +141,17 @@ NativeValue trace_formula(Trace *trace, Op op, const NativeValue *arguments) {
     UNREACHABLE();
 }
 
+NativeValue trace_line_at(Trace *trace, const CurveLine *line, NativeValue x) {
+    struct {
+        NativeValue from, level, rise, run;
+    } loaded;
+    loaded.from = trace_memory(trace, place_of_cell(&line->from), false);
+    loaded.level = trace_memory(trace, place_of_cell(&line->level), false);
+    loaded.rise = trace_memory(trace, place_of_cell(&line->rise), false);
+    loaded.run = trace_memory(trace, place_of_cell(&line->run), false);
+    return CURVE_LINE_AT(loaded, x);
+}
+
 NativeValue trace_time(Trace *trace, const Clock *clock, NativeValue step) {
     return CLOCK_TIME_AT(clock, step);
 }

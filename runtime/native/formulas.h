@@ -14,6 +14,9 @@ NativeValue trace_combination(Trace *trace, Op op, NativeValue a, NativeValue b)
 // The mask of where a value is not 0.
 NativeValue trace_is_true(Trace *trace, NativeValue value);
 
+// The value at x of a line that is in memory, and may change.
+NativeValue trace_line_at(Trace *trace, const CurveLine *line, NativeValue x);
+
 // TIME at the start of a step.
 NativeValue trace_time(Trace *trace, const Clock *clock, NativeValue step);
 

@@ -68,8 +68,7 @@ typedef enum {
 
 enum { MAX_NATIVE_OPERANDS = 3, MAX_CARRIED = 6 };
 
-// A NATIVE_CALL is `void function(site, worker)`. A NATIVE_FUNCTION is `double function(a, b)`, or if it has a site,
-// `double function(a, b, site)`.
+// A NATIVE_CALL is `void function(site, worker)`. A NATIVE_FUNCTION is `double function(a, b)`, and has no site.
 typedef struct {
     uintptr_t function;
     void *site;

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "runtime/program/primitives.h"
+
 typedef enum { LOOKUP_LINEAR, LOOKUP_STEP, LOOKUP_EXTEND } LookupMode;
 
 // At least one point. `x` rises strictly; without it the values are evenly spaced, at 0, 1, 2 and so on.
@@ -68,19 +70,35 @@ static inline bool curve_segment_holds(const Curve *curve, size_t point, double 
     return has_reached && !has_passed;
 }
 
-// The value at x, which may lie outside the segment. This has no branches, so that a loop of it is vectorised.
-static inline double segment_at(Segment segment, LookupMode mode, double x) {
+// What a curve follows around some x: it is `level` at `from`, and goes up by `rise` in each `run`, unless it is flat.
+typedef struct {
+    double from, level, rise, run;
+    bool is_flat;
+} CurveLine;
+
+#define CURVE_LINE_AT(line, x) \
+    prim_add((line).level, prim_divide(prim_multiply(prim_subtract(x, (line).from), (line).rise), (line).run))
+
+// The line at x, which may lie outside the segment. This has no branches, so that a loop of it is vectorised.
+static inline CurveLine segment_line(Segment segment, LookupMode mode, double x) {
     bool after = x >= segment.x1;
     bool outside = after | (x < segment.x0);
 
-    // Measuring from the last point that x has reached makes the value at each point exact.
-    double from = after ? segment.x1 : segment.x0;
-    double level = after ? segment.y1 : segment.y0;
-    double sloped = level + (x - from) * (segment.y1 - segment.y0) / (segment.x1 - segment.x0);
+    // Measuring from the last point that x has reached makes the value at each point exact. A NaN takes the slope,
+    // which passes it on.
+    return (CurveLine){
+        .from = after ? segment.x1 : segment.x0,
+        .level = after ? segment.y1 : segment.y0,
+        .rise = segment.y1 - segment.y0,
+        .run = segment.x1 - segment.x0,
+        .is_flat = ((mode == LOOKUP_STEP) & (x == x)) | ((mode == LOOKUP_LINEAR) & outside),
+    };
+}
 
-    // A NaN takes the slope, which passes it on.
-    bool is_level = ((mode == LOOKUP_STEP) & (x == x)) | ((mode == LOOKUP_LINEAR) & outside);
-    return is_level ? level : sloped;
+static inline double segment_at(Segment segment, LookupMode mode, double x) {
+    CurveLine line = segment_line(segment, mode, x);
+    double sloped = CURVE_LINE_AT(line, x);
+    return line.is_flat ? line.level : sloped;
 }
 
 static inline double curve_at(const Curve *curve, LookupMode mode, double x) {

@@ -115,6 +115,26 @@ def test_odd_numbers(hector, vectors, count, value, expected):
         assert float(hector.rows(*call, "native")[0]["A[1].Value"]) == expected
 
 
+# X stays for two steps at each place, so the second reading is from the line that the first has kept. The sign of a
+# zero shows in its reciprocal.
+@pytest.mark.parametrize("function, expected", [
+    ("LOOKUP", [2, 2, 2, 1, 0, 1.5, 3, 3, 3, 1, 2]),
+    ("LOOKUPSTEP", [2, 2, 2, 2, 0, 0, 3, 3, 3, 2, 2]),
+    ("LOOKUPEXTEND", [None, 6, 2, 1, 0, 1.5, 3, 4.5, None, 1, 6]),
+])
+def test_a_table_by_itself_within_and_beyond_its_ends(hector, function, expected):
+    places = ["-1 / Zero", -2, 0, 0.5, 1, 2, 3, 4, "1 / Zero", 0.5, -2]
+    choice = "".join(f"IF(TIME < {2 * i + 2}, {place}, " for i, place in enumerate(places)) + "0" + ")" * len(places)
+    path = hector.write("m.hm", f"""
+        SPEC STOP {2 * len(places) - 1}; TABLE Curve (0, 2), (1, -0), (3, 3); STOCK Zero 0;
+        PROC Read {function}(Curve, {choice});
+        PROC Value MIN(Read, 1e300); PROC Negative 1 / Read < 0;""")
+
+    rows = hector.rows("run", path, "--select", "Value,Negative", "--engine", "native")
+    assert rows == hector.rows("run", path, "--select", "Value,Negative", "--engine", "interpreter")
+    assert [float(row["Value"]) for row in rows] == [1e300 if value is None else value for value in expected for _ in "12"]
+
+
 LONG_RUN = "SPEC STOP 10000000; SPEC SAVE 10; STOCK S 0; RATE (S) R 1 + S * 0;"
 
 

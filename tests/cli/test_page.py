@@ -105,7 +105,6 @@ COUNT_MODULES = """
     (Tangle(4, 40).members(), 131, 600), (calling_members(5, 600), 1, 600), (calling_members(6, 50), 37, 600),
 ], ids=range(6))
 def test_compiled_equations_give_the_commands_bits(page, members, count, steps):
-    members = members.replace("SIN(", "ABS(")  # a page has another maths library, whose last bit may differ
     script = page.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": COUNT_MODULES})
     page.open(f"""MODEL M {{ {CURVES} PROPERTY Shift 0.5 ~ UNIFORM(0, 1); CLASS C {{ PROPERTY Start 0; {members} }}; }};
                   DEFINE D M {{ SPEC DT 4 / {steps}; SPEC STOP 4; SPEC SAVE 1;

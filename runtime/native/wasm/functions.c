@@ -145,8 +145,7 @@ static void push_function(WasmEmitter *emitter, const NativeOp *op) {
         wasm_op_with(&emitter->code, WASM_F64X2_EXTRACT_LANE, 0);
     }
 
-    if (op->call.site) wasm_i32(&emitter->code, (uint32_t)(uintptr_t)op->call.site);
-    call_indirectly(emitter, op->call, op->call.site ? SIGNATURE_FUNCTION_WITH_SITE : SIGNATURE_FUNCTION);
+    call_indirectly(emitter, op->call, SIGNATURE_FUNCTION);
     wasm_op(&emitter->code, WASM_F64X2_SPLAT);
 }
 

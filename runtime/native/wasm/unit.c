@@ -87,7 +87,6 @@ static void write_types(const CodeUnit *unit, WasmBuffer *out) {
         FUNCTION, 6, I, I, I, I, I, I, 0,
         FUNCTION, 2, I, I, 0,
         FUNCTION, 2, F, F, 1, F,
-        FUNCTION, 3, F, F, I, 1, F,
     };
     // clang-format on
     wasm_bytes(out, types, sizeof types);

@@ -10,14 +10,7 @@
 enum { WASM_LANES = 2 };
 
 // The types of function, in the order of the module's section. code.h and trace.h give them in C.
-typedef enum {
-    SIGNATURE_SCALAR,
-    SIGNATURE_VECTOR,
-    SIGNATURE_CALL,
-    SIGNATURE_FUNCTION,
-    SIGNATURE_FUNCTION_WITH_SITE,
-    SIGNATURES
-} WasmSignature;
+typedef enum { SIGNATURE_SCALAR, SIGNATURE_VECTOR, SIGNATURE_CALL, SIGNATURE_FUNCTION, SIGNATURES } WasmSignature;
 
 struct WasmUnit {
     CodeOptions options;

@@ -188,7 +188,6 @@ static void emit_function(X86Emitter *emitter, const NativeOp *op) {
     if (op->count > 1) emit(emitter, (X86Instruction){X86_MOVE, 1, .second = x86_vector_register(second)});
     forget_registers(emitter);
 
-    if (op->call.site) x86_move_number(emitter->code, RDI, (uintptr_t)op->call.site);
     x86_move_number(emitter->code, SCRATCH, op->call.function);
     x86_call(emitter->code, SCRATCH);
 }
