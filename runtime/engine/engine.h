@@ -166,7 +166,7 @@ typedef struct Engine {
     // Machine code
     struct NativeProgram *native; // or NULL
     bool wants_native;
-    double steps_begun; // by all runs so far
+    double steps_counted, steps_to_repay; // see native_consider
 
     // Under an adaptive method
     Solver *solver;

@@ -47,8 +47,8 @@ static inline uint32_t vector_lanes(const Run *run) {
 // Whether the task is one that gets machine code.
 bool native_compiles(const Run *run, EntryPoint entry, const Task *task);
 
-// Counts a run that is about to start, and compiles the tasks once the work so far and ahead repays that.
-void native_consider(Run *run);
+// Counts steps that are about to be taken, and compiles the tasks once those so far and ahead repay that.
+void native_consider(Run *run, double steps);
 
 // Compiles the tasks again, after columns have moved. Wherever that fails, the interpreter goes on.
 void native_recompile(Run *run);

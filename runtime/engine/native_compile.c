@@ -264,13 +264,21 @@ void native_recompile(Run *run) {
     if (engine->native && !compile_program(run, engine->native)) native_free(run);
 }
 
-void native_consider(Run *run) {
+// The steps after which machine code has repaid its compiling.
+static double steps_to_repay(const Run *run) {
+    if (run->engine->host.code == CODE_NATIVE) return 0;
+
+    CodeEstimate code = estimate(run);
+    return code.saving > 0 ? code.cost / code.saving : INFINITY;
+}
+
+void native_consider(Run *run, double steps) {
     Engine *engine = run->engine;
     if (engine->wants_native || engine->host.code == CODE_INTERPRETED || !code_is_available(vector_lanes(run))) return;
 
-    engine->steps_begun += (double)run->program->clock.steps;
-    CodeEstimate code = estimate(run);
-    if (engine->host.code != CODE_NATIVE && code.saving * engine->steps_begun <= code.cost) return;
+    if (!engine->steps_counted) engine->steps_to_repay = steps_to_repay(run);
+    engine->steps_counted += steps;
+    if (engine->steps_counted < engine->steps_to_repay) return;
 
     engine->wants_native = true;
     native_recompile(run);

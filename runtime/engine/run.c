@@ -139,7 +139,7 @@ void run_start(Run *run, uint32_t used) {
     if (engine->solver) solver_restart(engine->solver);
     if (run->population) agent_hooks_of(run)->restart(run);
     measure(run);
-    native_consider(run);
+    native_consider(run, (double)run->program->clock.steps);
 
     // The queues take their lengths and their first values from the start.
     engine_execute(run, ENTRY_START);
@@ -200,6 +200,9 @@ static inline __attribute__((always_inline)) bool take_stage(Run *run) {
 }
 
 bool run_stage(Run *run) {
+    // A copy has had no start, and may be replaced by another after any step. So it counts them as they come.
+    if (!run->engine->stage) native_consider(run, 1);
+
     native_refresh_sums(run);
     return take_stage(run);
 }

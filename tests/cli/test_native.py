@@ -132,7 +132,9 @@ def test_a_table_by_itself_within_and_beyond_its_ends(hector, function, expected
 
     rows = hector.rows("run", path, "--select", "Value,Negative", "--engine", "native")
     assert rows == hector.rows("run", path, "--select", "Value,Negative", "--engine", "interpreter")
-    assert [float(row["Value"]) for row in rows] == [1e300 if value is None else value for value in expected for _ in "12"]
+
+    twice = [1e300 if value is None else value for value in expected for _ in range(2)]
+    assert [float(row["Value"]) for row in rows] == twice
 
 
 LONG_RUN = "SPEC STOP 10000000; SPEC SAVE 10; STOCK S 0; RATE (S) R 1 + S * 0;"

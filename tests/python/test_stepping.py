@@ -91,6 +91,15 @@ def test_a_copy_goes_its_own_way_with_the_same_draws():
     assert branch.R.tolist() == [rate * (2 if time >= 4 else 1) for time, rate in plain.R.items()]
 
 
+def test_a_long_run_goes_on_in_machine_code_after_a_change():
+    run = hector.loads("""
+        MODEL M { PROC Total GROUPSUM([C], S); STOCK Area 0; RATE (Area) Adding Total;
+                  CLASS C { STOCK S 0; RATE (S) R 1; }; };
+        DEFINE D M { SPEC STOP 4000; SPEC SAVE 4000; A = NEW C[500] };""").start(select="Area")
+    run.step(2000).set({"A[*].S": 7}).step_to()
+    assert run["Area"] == 500 * (sum(range(2000)) + sum(range(7, 2007)))
+
+
 def test_saving_until_and_times_between_steps():
     run = hector.loads("SPEC DT 0.1; SPEC SAVE 0.5; SPEC UNTIL TIME > 1.15; PROC T TIME;").start(select="Twice=2 * T")
     assert run.step_to(0.3).time == 0.3 and run.step_to(0.61).time == 0.7 and run.step_to(0).time == 0.7
