@@ -228,12 +228,6 @@ static bool have_dates(const Studies *studies) {
     return false;
 }
 
-static void add_date(ReportTable *table, const Study *study, double time) {
-    const Calendar *calendar = &study->model->calendar;
-    char *date = NEW_ARRAY(table->arena, char, DATE_TEXT_SIZE);
-    report_text(table, calendar_is_set(calendar) ? calendar_write(calendar, time, date) : "");
-}
-
 static void add_fans(StudyFigure *figure, size_t index, const OutputStats *stats) {
     const Study *study = figure->studies->items[index];
     for (size_t k = 0; k < charted_measures(study); k++) {
@@ -265,7 +259,7 @@ static void add_band_rows(const Report *report, ReportTable *table, const Study 
             const OutputStats *cell = &stats[i * measures + k];
             if (compared) report_text(table, study_name(study));
             report_time(table, time);
-            if (dated) add_date(table, study, time);
+            if (dated) report_date(table, &study->model->calendar, time);
             add_name(report, table, study, k);
             report_number(table, cell->mean);
             add_quantiles(table, cell, band_columns);

@@ -44,6 +44,14 @@ void report_time(ReportTable *table, double time) {
     VEC_PUSH(table->arena, &table->cells, (ReportCell){.number = time, .exact = true});
 }
 
+void report_date(ReportTable *table, const Calendar *calendar, double time) {
+    if (!calendar_is_set(calendar)) return report_text(table, "");
+
+    const char *date = calendar_write(calendar, time, NEW_ARRAY(table->arena, char, DATE_TEXT_SIZE));
+    VEC_PUSH(table->arena, &table->cells,
+             (ReportCell){.text = date, .number = NAN, .calendar = calendar, .time = time});
+}
+
 void report_remark(Report *report, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -214,7 +222,9 @@ static bool write_table(const Report *report, WriterFormat format, Sink sink) {
 
     for (size_t i = 0; i < table->cells.count; i++) {
         const ReportCell *cell = &table->cells.items[i];
-        if (cell->text) {
+        if (cell->calendar) {
+            writer_date(writer, cell->calendar, cell->time);
+        } else if (cell->text) {
             writer_text(writer, cell->text);
         } else {
             writer_numbers(writer, &cell->number, 1);

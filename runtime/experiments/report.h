@@ -2,6 +2,7 @@
 #ifndef HECTOR_REPORT_H
 #define HECTOR_REPORT_H
 
+#include "runtime/base/calendar.h"
 #include "runtime/chart/chart.h"
 #include "runtime/results/writer.h"
 
@@ -14,6 +15,10 @@ typedef struct {
     double number;
     const char *unit; // of what the text names, which only a page shows; or NULL
     bool exact;       // the number is not rounded for people
+
+    // Of a text that is a date, which a workbook holds as one
+    const Calendar *calendar;
+    double time;
 } ReportCell;
 
 typedef struct {
@@ -45,6 +50,8 @@ void report_text(ReportTable *table, const char *text);
 void report_name(ReportTable *table, const char *name, const char *unit);
 void report_number(ReportTable *table, double number);
 void report_time(ReportTable *table, double time);
+// The date of a time, or an empty text if the calendar is not set. The calendar must last as long as the table.
+void report_date(ReportTable *table, const Calendar *calendar, double time);
 void report_remark(Report *report, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void report_caveat(Report *report, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // Puts the caveats under the chart, for where it is shown without the sentences.

@@ -159,3 +159,13 @@ def test_results_too_wide_for_a_sheet_leave_the_old_file(hector):
     old = hector.write("out.xlsx", "old")
     assert "at most 16,384 columns" in hector("run", "m.hm", "-o", "out.xlsx", status=1).stderr
     assert old.read_text() == "old"
+
+
+@pytest.mark.parametrize("call", [["run"], ["sample", "--runs", 4, "--bands"], ["loops"]], ids=lambda call: call[0])
+def test_every_column_of_dates_holds_dates(hector, call):
+    hector.write("m.hm", DATED + "SPEC STOP 2; PROPERTY k 1 ~ UNIFORM(1, 2); STOCK s 1; RATE (s) r k * s;")
+    header, *rows = [[cell.value for cell in row] for row in saved(hector, call[0], "m.hm", *call[1:])]
+    assert rows
+    for row in rows:
+        days = datetime.timedelta(row[header.index("time")])
+        assert row[header.index("date")] == datetime.datetime(2024, 2, 27) + days
