@@ -20,6 +20,7 @@ typedef struct {
     const char *define;  // NULL where the file has one
     Strings sets;        // PATH=EXPR
     Strings fitted_in;   // the first so many sets are a saved fit's: the DEFINE of each, or "" if that is unknown
+    Map origins;         // from the very text of a set or a vary that a file gave, to what messages call that file
     Strings compared;    // the DEFINEs whose results are to be shown side by side
     Strings passed_over; // the paths that only other such DEFINEs have
     SetSlot *set_slots;  // NULL, or one for each of the sets; one that covers several elements gets no slot

@@ -185,9 +185,11 @@ static Node *read_numbers(const OptionText *input) {
 }
 
 // Appends a SET like `statement` for each path of a PATH=EXPR. `part` is the kid that the expression becomes.
-static void add_set_option(Model *model, DefineStatements *statements, const char *text, size_t part,
-                           DefineStatement statement) {
-    const char *option = part == SET_VALUE ? "--set" : "--vary";
+static void add_set_option(Model *model, DefineStatements *statements, const BuildOptions *options, const char *text,
+                           size_t part, DefineStatement statement) {
+    const char *option = map_get_at(&options->origins, text);
+    if (!option) option = part == SET_VALUE ? "--set" : "--vary";
+
     const char *divider = option_divider(text);
     size_t path_size = divider ? (size_t)(divider - text) : strlen(text);
 
@@ -246,7 +248,7 @@ void add_options(Model *model, DefineStatements *statements, const BuildOptions 
         if (set.fitted) set.fitted_in = options->fitted_in.items[i];
 
         size_t first = statements->count;
-        add_set_option(model, statements, options->sets.items[i], SET_VALUE, set);
+        add_set_option(model, statements, options, options->sets.items[i], SET_VALUE, set);
 
         bool wants_slot = options->set_slots && options->set_slots[i].wanted;
         if (wants_slot && statements->count == first + 1)
@@ -259,7 +261,7 @@ void add_options(Model *model, DefineStatements *statements, const BuildOptions 
                 NEW(model->arena, SetSlot);
     }
 
-    VEC_EACH (vary, &options->varies) add_set_option(model, statements, *vary, SET_DISTRIBUTION, plain);
+    VEC_EACH (vary, &options->varies) add_set_option(model, statements, options, *vary, SET_DISTRIBUTION, plain);
 
     for (SpecKey key = 0; key < SPECS; key++) {
         if (!options->specs[key]) continue;

@@ -192,15 +192,22 @@ static bool list_column(Study *study, const DataTable *data_table, size_t column
 static Study *with_inputs(Study *study, const DataTable *data_table, const char **paths) {
     BuildOptions widened = study->options;
     widened.varies.capacity = widened.varies.count; // so that a push copies the caller's list
-    for (size_t column = 0; column < data_table_columns(data_table); column++)
-        if (paths[column] && !declared_input(study, data_table, paths[column]))
-            VEC_PUSH(study->arena, &widened.varies, paths[column]);
+    widened.origins = (Map){0};                     // likewise
+    VEC_EACH (set, &widened.sets)
+        *map_slot_at(study->arena, &widened.origins, *set) = map_get_at(&study->options.origins, *set);
+
+    Span header = data_table_header(data_table, 0).span;
+    const Source *file = sources_find(&study->package->workspace->sources, header.start);
+    char *origin = arena_printf(study->arena, "--from %s", file->path);
+    for (size_t column = 0; column < data_table_columns(data_table); column++) {
+        if (!paths[column] || declared_input(study, data_table, paths[column])) continue;
+        VEC_PUSH(study->arena, &widened.varies, paths[column]);
+        *map_slot_at(study->arena, &widened.origins, paths[column]) = origin;
+    }
     if (widened.varies.count == study->options.varies.count) return study;
 
     Study *wider = study_new(study->package, &widened, &study->patterns);
-    if (!wider)
-        diag_error(study->model->diagnostics, data_table_header(data_table, 0).span,
-                   "each column of this file must name an input");
+    if (!wider) diag_error(study->model->diagnostics, header, "each column of this file must name an input");
     return wider;
 }
 

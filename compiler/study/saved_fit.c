@@ -254,8 +254,13 @@ bool saved_fit_read(Workspace *workspace, const Source *source, BuildOptions *op
 
     ArenaGuard guard;
     arena_guard(&workspace->arena, &guard, release_json, root);
+    size_t first = options->sets.count;
     const char *fault = read_fit(&workspace->arena, root, options);
     arena_unguard(&guard);
+
+    char *origin = arena_printf(&workspace->arena, "--values %s", source->path);
+    for (size_t i = first; i < options->sets.count; i++)
+        *map_slot_at(&workspace->arena, &options->origins, options->sets.items[i]) = origin;
 
     if (fault) report_fault(workspace, source, 0, fault);
     return !fault;

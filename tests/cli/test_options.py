@@ -87,3 +87,19 @@ def test_setting_an_array_sets_every_element(hector):
     (("--select", "a=x[*]"), "a vector, not a number")])
 def test_an_array_that_is_misnamed_is_refused_with_the_cause(hector, option, words):
     assert words in hector("run", "a.mdl", *option, status=1).stderr
+
+
+@pytest.mark.parametrize("call, name, text", [
+    (["run", "m.hm", "--values"], "fit.json", '{"values": {"Gone": 2}}'),
+    (["run", "m.hm", "--values"], "fit.json", '{"version": 2, "set": ["K=Gone"], "values": {}}'),
+    (["sample", "m.hm", "--runs", 2, "--values"], "fit.json", '{"values": {"Gone": 2}, "draws": {"Gone": [1, 2]}}'),
+    (["sample", "m.hm", "--from"], "draws.csv", "Gone\n1\n"),
+    (["optimize", "m.hm", "--minimize", "Y", "--vary", "K=0:1", "--from"], "draws.csv", "Gone\n1\n"),
+    (["run", "m.mdl", "--values"], "old.cin", "Gone = 2\n")])
+def test_a_file_of_values_is_named_in_its_own_errors(hector, call, name, text):
+    hector.write("m.hm", "SPEC STOP 1; PROPERTY K 1; PROC Y K;")
+    hector.write("m.mdl", "K = 1 ~~|\nINITIAL TIME = 0 ~~|\nFINAL TIME = 1 ~~|\nTIME STEP = 1 ~~|\n")
+    hector.write(name, text)
+    messages = hector(*call, name, status=None).stderr
+    assert any(f"{name}:" in line and "Gone" in line for line in messages.splitlines())
+    assert "--set" not in messages and "--vary" not in messages
