@@ -13,6 +13,9 @@
 #include "runtime/agents/population.h"
 #include "runtime/base/number.h"
 
+// The share of a value that rounding may well come to over a run.
+static const double ROUNDING = 1e-9;
+
 // One CHECK during the run.
 typedef struct {
     CheckResult *result;
@@ -62,22 +65,40 @@ static bool holds_at(const Check *check, const Run *run, uint32_t row) {
     return value != 0 && !isnan(value);
 }
 
-static const char *comparison_text(Arena *arena, Op op, const char *left, const char *right) {
+// Says how to allow for rounding, if no more than that may have made the comparison false; else returns "".
+static const char *tolerance_advice(Op op, double left, double right) {
+    // Against 0 there is no telling how large the numbers were that cancelled.
+    bool meets_zero = left == 0 || right == 0;
+    double size = meets_zero ? 1 : fabs(right);
+    if (!isfinite(size) || !(fabs(left - right) <= ROUNDING * size)) return "";
+
+#define ADVICE(form) " (rounding may be to blame: allow a tolerance, as in " form ")"
+    if (op == OP_EQ) return meets_zero ? ADVICE("ABS(a - b) <= 1e-9") : ADVICE("ABS(a - b) <= 1e-9 * ABS(b)");
+    if (op == OP_LE) return meets_zero ? ADVICE("a <= b + 1e-9") : ADVICE("a <= b + 1e-9 * ABS(b)");
+    if (op == OP_GE) return meets_zero ? ADVICE("a >= b - 1e-9") : ADVICE("a >= b - 1e-9 * ABS(b)");
+#undef ADVICE
+    return "";
+}
+
+// `values` and `units` are those of the two sides. A unit may be NULL.
+static const char *comparison_text(Arena *arena, Op op, const double values[2], const char *const units[2]) {
     static const char *const signs[] = {
         [OP_EQ] = "=", [OP_NE] = "<>", [OP_LT] = "<", [OP_LE] = "<=", [OP_GT] = ">", [OP_GE] = ">="};
-    return arena_printf(arena, "%s %s %s is false", left, signs[op], right);
+    return arena_printf(arena, "%s %s %s is false%s", value_text(arena, values[0], units[0]), signs[op],
+                        value_text(arena, values[1], units[1]), tolerance_advice(op, values[0], values[1]));
 }
 
 static const char *sides_text(const Model *model, const Check *check, const Run *run, uint32_t row) {
-    const char *sides[2];
+    double values[2];
+    const char *units[2];
     for (int side = 0; side < 2; side++) {
-        // A plain number has the unit that it meets.
-        const char *unit = check->sides[side]->unit_text;
-        if (!unit) unit = check->sides[1 - side]->unit_text;
+        values[side] = *run_cell(run, check->sides[side]->id, row, 0);
 
-        sides[side] = value_text(model->arena, *run_cell(run, check->sides[side]->id, row, 0), unit);
+        // A plain number has the unit that it meets.
+        units[side] = check->sides[side]->unit_text;
+        if (!units[side]) units[side] = check->sides[1 - side]->unit_text;
     }
-    return comparison_text(model->arena, check->comparison, sides[0], sides[1]);
+    return comparison_text(model->arena, check->comparison, values, units);
 }
 
 // Judges a CHECK at the run's step, if it is due and has not failed.
@@ -141,9 +162,9 @@ static const char *false_member(const Model *model, Run *run, const Term *all, c
 }
 
 static const char *false_comparison(Arena *arena, Evaluator *evaluator, const Term *term, const EvalContext *context) {
-    const char *left = value_text(arena, eval_afresh(evaluator, term->arguments[0], context), NULL);
-    const char *right = value_text(arena, eval_afresh(evaluator, term->arguments[1], context), NULL);
-    return comparison_text(arena, term->ops[1], left, right);
+    double values[2];
+    for (int side = 0; side < 2; side++) values[side] = eval_afresh(evaluator, term->arguments[side], context);
+    return comparison_text(arena, term->ops[1], values, (const char *[2]){0});
 }
 
 // Looks into a condition that is false. NULL where there is no more to say than that.

@@ -79,3 +79,12 @@ def test_coarse_step_is_warned_of(hector):
                                   "STOCK S 0; RATE (S) R NORMAL(0, 1);"])
 def test_fine_step_or_noise_is_not(hector, text):
     assert run(hector, text).stderr == ""
+
+
+@pytest.mark.parametrize("condition, advice", [
+    ("0.1 + 0.2 = 0.3", "ABS(a - b) <= 1e-9 * ABS(b))"), ("1 AND 0.1 + 0.2 = 0.3", "ABS(a - b) <= 1e-9 * ABS(b))"),
+    ("0.1 + 0.2 - 0.3 = 0", "ABS(a - b) <= 1e-9)"), ("0.1 + 0.2 <= 0.3", "a <= b + 1e-9 * ABS(b))"),
+    ("0.3 - 0.2 - 0.1 >= 0", "a >= b - 1e-9)"), ("0.3001 = 0.3", "is false"), ("1e-20 = 2e-20", "is false"),
+    ("1 < 1", "is false")])
+def test_a_failure_by_rounding_says_how_to_allow_for_it(hector, condition, advice):
+    assert advice + "\n" in run(hector, f"SPEC STOP 0; CHECK ALWAYS {condition};", status=1).stdout
