@@ -110,7 +110,7 @@ static const Term *call_lookup(const Scope *scope, const Node *call, const Built
     if (arguments[X_MIN]) count++;
     if (arguments[X_MAX]) count++;
 
-    const Term *table = check_variable(scope, arguments[TABLE]);
+    const Term *table = check_curve(scope, arguments[TABLE]);
     return check_lookup(scope, call, table, builtin->op, arguments + X, count);
 }
 
@@ -223,6 +223,7 @@ bool calls_table(const Scope *scope, const Node *call, const Builtin *builtin) {
     if (scope->in_library && !scope_local(scope, call->name)) return false;
 
     const Variable *table = scope_variable(scope, call->name);
+    if (table && table->declared == N_DATA) return !builtin && !find_function(scope->model, call->name, false);
     if (!table || table->declared != N_TABLE) return false;
     if (map_get_at(&scope->model->functions, call->name->key)) return false;
 
@@ -235,7 +236,7 @@ const Term *check_call(const Scope *scope, const Node *call) {
     const Builtin *builtin = builtin_named(call->name);
     if (calls_table(scope, call, builtin)) {
         Node name = {.kind = N_NAME, .name = call->name, .span = call->name_span, .name_span = call->name_span};
-        const Term *table = check_variable(scope, &name);
+        const Term *table = check_curve(scope, &name);
         return check_lookup(scope, call, table, LOOKUP_LINEAR, (const Node **)call->kids, call->count);
     }
 

@@ -26,6 +26,9 @@ static const Term *check_chain(const Scope *scope, const Node *node) {
     assert(node->count >= 2);
     if (compares_instances(scope, node)) return compare_instances(scope, node);
 
+    const Term *refused = refuse_unquoted_date(scope, node);
+    if (refused) return refused;
+
     // The term copies its operands, so a short chain needs no allocation for them.
     const Term *few[4];
     const Term **operands = few;

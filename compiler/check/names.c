@@ -318,8 +318,9 @@ static const Term *read_member(const Scope *scope, Variable *member, const Term 
         member = equation->before;
     }
 
-    member->read = true;
-    const Term *read = TERM(model->arena, (.kind = T_READ, .id = member->id, .span = scope_span(scope, path)), row);
+    Variable *source = member->declared == N_DATA && path == scope->curve_path ? data_series(model, member) : member;
+    source->read = true;
+    const Term *read = TERM(model->arena, (.kind = T_READ, .id = source->id, .span = scope_span(scope, path)), row);
 
     if (!member->connection || member->declared == N_TABLE) return read;
     note_needed_scenario(scope, member);
@@ -446,7 +447,7 @@ static const BuiltinConstant *constant_named(const Name *name) {
     return NULL;
 }
 
-// Checks a name that no variable has: INDEX, a built-in constant, or an error.
+// Checks a name that no variable has: INDEX, a built-in constant, a date, or an error.
 static const Term *predefined(const Scope *scope, const Node *node) {
     Arena *arena = scope->model->arena;
 
@@ -454,6 +455,8 @@ static const Term *predefined(const Scope *scope, const Node *node) {
     const Instance *array = scope->equation->array;
     if (array && !scope->frame && name_is(node->name, "INDEX"))
         return term_binary(arena, scope_own_instance(scope), OP_SUB, term_number(arena, array->first - 1.0));
+
+    if (node->flags & FLAG_QUOTED && spells_date(scope, node)) return check_time(scope, node);
 
     const BuiltinConstant *constant = constant_named(node->name);
     if (!constant) return unknown_name(scope, node);

@@ -77,6 +77,7 @@ typedef struct {
     const struct DimensionBinding *bindings; // the innermost first
     struct Slice *slice;                     // whose indices these are, or NULL
     bool in_library;
+    const Node *curve_path; // what a lookup reads, where a DATA stands for its series; or NULL
     Connection *connection; // of a scenario, if the equation stands in one
     Local *locals;          // the innermost first
     FunctionFrame *frame;   // NULL outside actions and functions without state
@@ -173,6 +174,8 @@ const Term *check_optional(const Scope *scope, const Node *node, double absent);
 // times.c
 // As check_number, but a date stands for its time.
 const Term *check_time(const Scope *scope, const Node *node);
+// Reports a chain that holds such as 2025-10-31 in a model with dates, and returns term_error; else returns NULL.
+const Term *refuse_unquoted_date(const Scope *scope, const Node *chain);
 // Whether the expression is a date: one in quotes that names nothing, or one such as 2025-10-31 in a model with dates.
 bool spells_date(const Scope *scope, const Node *node);
 
@@ -232,6 +235,10 @@ typedef enum { TABLE_EVEN, TABLE_POINTS, TABLE_MATRIX } TableShape;
 TableShape table_shape(const Node *table);
 const Term *check_table(const Scope *scope, Variable *variable, const Node *node);
 void check_data(const Scope *scope, Variable *variable, const Node *node);
+// The hidden variable that holds the number of a DATA's curve, as a TABLE does.
+Variable *data_series(Model *model, Variable *data);
+// Checks the path that a lookup reads: a TABLE, or the series of a DATA.
+const Term *check_curve(const Scope *scope, const Node *path);
 // `table` is the table's T_READ; `arguments` are those after it.
 const Term *check_lookup(const Scope *scope, const Node *call, const Term *table, LookupMode mode,
                          const Node **arguments, size_t count);

@@ -92,6 +92,16 @@ const Term *check_table(const Scope *scope, Variable *variable, const Node *node
     return curve_term(model, variable, (Curve){x, y, list->count});
 }
 
+Variable *data_series(Model *model, Variable *data) {
+    if (data->series) return data->series;
+
+    data->series = model_add_hidden(model, data->owner, data, VAR_CONSTANT, "series");
+    data->series->made_for = data->made_for;
+    data->series->unit_rule = UNIT_LIKE;
+    data->series->unit_partner = data;
+    return data->series;
+}
+
 // A DATA is a lookup of its series at TIME.
 void check_data(const Scope *scope, Variable *variable, const Node *node) {
     Model *model = scope->model;
@@ -102,6 +112,41 @@ void check_data(const Scope *scope, Variable *variable, const Node *node) {
     const Term *time = LEAF(model->arena, .kind = T_CLOCK, .op = CLOCK_TIME, .span = span);
     const Term *lookup = TERM(model->arena, (.kind = T_LOOKUP, .op = LOOKUP_LINEAR, .span = span), curve, time);
     scope_define(scope, variable, lookup, node);
+    scope_define(scope, data_series(model, variable), curve, NULL);
+}
+
+const Term *check_curve(const Scope *scope, const Node *path) {
+    Scope reading = *scope;
+    reading.curve_path = path;
+    return check_variable(&reading, path);
+}
+
+// Checking units puts a factor around the lookup of a DATA that is declared again in another unit. Its curve has none.
+static void refuse_converted_series(Model *model, void *subject) {
+    const Term *read = subject;
+    const Variable *data = model->variables.items[read->id]->parent;
+    VEC_EACH (definition, &data->definitions) {
+        if (definition->term->kind == T_LOOKUP || definition->term->kind == T_ERROR) continue;
+
+        diag_error(model->diagnostics, read->span, "%s is declared again in another unit, so it is read only at TIME",
+                   data->name->text)
+            ->hint = "give all its declarations one unit";
+        return;
+    }
+}
+
+// `series` is a T_READ of a DATA's series.
+static const Term *read_series(const Scope *scope, const Node *call, const Term *series, LookupMode mode,
+                               const Node **arguments, size_t count) {
+    Model *model = scope->model;
+    const char *name = model->variables.items[series->id]->parent->node->name->text;
+    if (count != 1)
+        return scope_error(scope, call, arena_printf(model->arena, "read it with %s(time)", name),
+                           "%s is a series, so it takes a time and nothing else", name);
+
+    model_defer(model, refuse_converted_series, (void *)series);
+    const Term *time = check_number(scope, arguments[0]);
+    return TERM(model->arena, (.kind = T_LOOKUP, .op = mode, .span = scope_span(scope, call)), series, time);
 }
 
 static const Term *read_matrix(const Scope *scope, const Node *call, Variable *table, const Node **arguments,
@@ -132,9 +177,17 @@ const Term *check_lookup(const Scope *scope, const Node *call, const Term *table
     Arena *arena = scope->model->arena;
     if (table->kind == T_ERROR) return table;
 
+    // A scenario's DATA is there only where that is activated.
+    if (table->kind == T_REQUIRE) {
+        const Term *lookup = check_lookup(scope, call, table->arguments[0], mode, arguments, count);
+        return TERM(arena, (.kind = T_REQUIRE, .message = table->message, .span = table->span), lookup,
+                    table->arguments[1]);
+    }
+
     Variable *variable = table->kind == T_READ ? scope->model->variables.items[table->id] : NULL;
+    if (variable && variable_is_series(variable)) return read_series(scope, call, table, mode, arguments, count);
     if (!variable || variable->declared != N_TABLE)
-        return scope_error(scope, call, NULL, "%s needs a TABLE first", call->name->text);
+        return scope_error(scope, call, NULL, "%s needs a TABLE or a DATA first", call->name->text);
 
     const char *name = variable->node->name->text;
     switch (table_shape(variable->node)) {

@@ -1,4 +1,4 @@
-// Checks a time that may be given as a date, as STOP and a CHECK's AT may.
+// Checks a time that is given as a date: in quotes in any equation, and with or without them in STOP and a CHECK's AT.
 #include "compiler/check/scope.h"
 #include "runtime/data/date_spelling.h"
 
@@ -38,6 +38,27 @@ static const char *date_text(const Scope *scope, const Node *node) {
 
 bool spells_date(const Scope *scope, const Node *node) {
     return date_text(scope, node) != NULL;
+}
+
+const Term *refuse_unquoted_date(const Scope *scope, const Node *chain) {
+    if (!calendar_is_set(&scope->model->calendar)) return NULL;
+
+    for (uint32_t i = 0; i + 2 < chain->count; i++) {
+        const Node *year = chain->kids[i];
+        const Node *month = chain->kids[i + 1];
+        const Node *day = chain->kids[i + 2];
+        if (year->kind != N_NUMBER || month->kind != N_NUMBER || day->kind != N_NUMBER) continue;
+        if (month->preceding_op != J_SUB || day->preceding_op != J_SUB || year->number < 1000) continue;
+
+        Arena *arena = scope->model->arena;
+        const char *text = arena_printf(arena, "%g-%02g-%02g", year->number, month->number, day->number);
+        double instant;
+        if (date_read_alone(text, strlen(text), &instant)) continue;
+
+        const char *hint = arena_printf(arena, "write the date in quotes, as \"%s\", or the one number", text);
+        return scope_error(scope, chain, hint, "this may be a date or a subtraction");
+    }
+    return NULL;
 }
 
 const Term *check_time(const Scope *scope, const Node *node) {

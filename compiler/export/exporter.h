@@ -39,6 +39,7 @@ struct ExportVariable {
     const char *name;       // as the tool spells it
     const char *own_name;   // as we do
     const Variable *member; // whose documentation and unit it has, or NULL
+    const char *unit;       // of a helper that stands for a number with one; or NULL
     bool nonnegative;       // of a stock
     bool is_unrolled;       // it is a helper that only holds a step of a loop
     uint32_t rank;
@@ -144,6 +145,7 @@ struct Exporter {
     Map patterns;       // a pattern's text to its FlatFunction
     Map unrolled_calls; // a pattern with statements, and its arguments, to the Formula that it gives
     Map shared_helpers; // an equation's text to its helper
+    Map quantities;     // a number and its unit, in words, to its helper
     Map refusals;       // the Nodes that have been reported
 
     ExportCell *cell;      // being spelt
@@ -204,6 +206,8 @@ Formula export_refuse(Exporter *exporter, const char *hint, const char *format, 
 // Adds a variable that serves the cell, and returns the reference to it. One that is `shared` serves all who ask for
 // the same equation.
 Formula export_helper(Exporter *exporter, const char *equation, bool shared);
+// Returns the reference to a constant that is named for a number and has its unit, since no tool's numbers have any.
+Formula export_quantity(Exporter *exporter, double number, const char *unit);
 // Returns the reference to the table, which becomes a variable when it is first asked for.
 const char *export_table(Exporter *exporter, ExportTable *table, LookupMode mode);
 // The variables that the file has, in its order.

@@ -144,6 +144,12 @@ static bool is_safe_divisor(const FlatExpr *divisor) {
     return divisor->kind == FLAT_NUMBER && divisor->number > 0;
 }
 
+// A whole equation has the unit of its variable.
+static Formula write_number(Exporter *exporter, const FlatExpr *number) {
+    if (!number->unit || number == exporter->whole) return export_number(exporter, number->number);
+    return export_quantity(exporter, number->number, exporter->model->number_units.items[number->unit - 1]);
+}
+
 static Formula write_chain(ExportContext context, const FlatExpr *chain) {
     Op first = chain->ops[1];
     if (first == OP_AND || first == OP_OR) return export_logic(context, chain, first);
@@ -279,7 +285,7 @@ static Formula write_expression(ExportContext context, const FlatExpr *expr) {
     Exporter *exporter = context.exporter;
 
     switch ((FlatKind)expr->kind) {
-    case FLAT_NUMBER: return export_number(exporter, expr->number);
+    case FLAT_NUMBER: return write_number(exporter, expr);
     case FLAT_INDEX: return export_index(exporter, expr->dimension, expr->position);
     case FLAT_CLOCK: return write_clock(exporter, expr->clock);
     case FLAT_NAME: return write_name(context, expr);
@@ -305,10 +311,10 @@ Formula export_value(ExportContext context, const FlatExpr *expr) {
     if (exporter->depth >= MAX_EXPORT_DEPTH)
         return export_refuse(exporter, NULL, "its functions nest past %d levels", MAX_EXPORT_DEPTH);
 
-    // The model's own equations stay as they are written.
+    // The model's own equations stay as they are written, and a number keeps its unit.
     double known;
-    if ((context.calling || context.unrolled) && export_fold(context, expr, &known))
-        return export_number(exporter, known);
+    bool may_fold = (context.calling || context.unrolled) && expr->kind != FLAT_NUMBER && expr->kind != FLAT_LOCAL;
+    if (may_fold && export_fold(context, expr, &known)) return export_number(exporter, known);
 
     exporter->depth++;
     Formula formula = write_expression(context, expr);

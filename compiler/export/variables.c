@@ -100,13 +100,15 @@ static const char *keep_text(Exporter *exporter, const char *text) {
     return arena_string(&exporter->arena, text, strlen(text));
 }
 
-static ExportVariable *add_helper(Exporter *exporter) {
+static ExportVariable *add_named_helper(Exporter *exporter, const char *wanted) {
     ExportVariable *served = exporter->cell->variable;
-    const char *wanted = arena_printf(&exporter->arena, "%s_part", served->own_name);
-
     ExportVariable *helper = export_add_variable(exporter, EXPORT_AUXILIARY, export_new_name(exporter, wanted), wanted);
     VEC_PUSH(&exporter->arena, &served->helpers, helper);
     return helper;
+}
+
+static ExportVariable *add_helper(Exporter *exporter) {
+    return add_named_helper(exporter, arena_printf(&exporter->arena, "%s_part", exporter->cell->variable->own_name));
 }
 
 // An element's helpers are elements too: the first of each is in one array, the second in another, and so on. They are
@@ -139,6 +141,24 @@ Formula export_helper(Exporter *exporter, const char *equation, bool shared) {
 
     if (known) *known = helper;
     return export_reference(exporter, helper);
+}
+
+Formula export_quantity(Exporter *exporter, double number, const char *unit) {
+    const char *digits = export_number(exporter, number).text;
+    const char *words = arena_printf(&exporter->scratch, "%s %s", digits, unit);
+
+    void **known = map_slot(&exporter->arena, &exporter->quantities, words, strlen(words));
+    if (!*known) {
+        ExportCell *constant = export_add_cell(exporter, add_named_helper(exporter, keep_text(exporter, words)), 0);
+        constant->equation = keep_text(exporter, digits);
+        constant->variable->unit = unit;
+        *known = constant;
+    }
+
+    Formula reference = export_reference(exporter, *known);
+    reference.known = true;
+    reference.number = number;
+    return reference;
 }
 
 static ExportVariable *add_table(Exporter *exporter, ExportTable *table, LookupMode mode) {
@@ -235,7 +255,7 @@ ExportVariables export_list_variables(Exporter *exporter) {
 
 MemberNotes export_notes(Exporter *exporter, const ExportVariable *variable) {
     const Variable *member = variable->member;
-    if (!member) return notes_read(&exporter->scratch, NULL);
+    if (!member) return (MemberNotes){.units = variable->unit, .range = NO_RANGE};
 
     const char *documentation = workspace_documentation(exporter->model->workspace, &exporter->scratch, member->node);
     MemberNotes notes = notes_read(&exporter->scratch, documentation);

@@ -140,11 +140,12 @@ static void report_no_numbers(const SeriesLoader *series, SourceCells cells, con
                header.text, is_long ? " for " : "", is_long ? label->text : "");
 }
 
-// Returns the number of a new curve, or NONE after an error.
-static uint32_t read_curve(SeriesLoader *series, SourceCells cells, const Name *label) {
+// Returns the number of a new curve for a row of the member, or NONE after an error.
+static uint32_t read_curve(SeriesLoader *series, SourceCells cells, uint32_t row) {
     const MemberSource *source = series->source;
     Model *model = source->model;
     RowGroup group = source->table->groups.groups.items[cells.group];
+    const Name *label = curve_label(series, cells, row);
 
     Curve curve;
     uint32_t *rows = NEW_ARRAY(model->arena, uint32_t, group.count);
@@ -159,7 +160,8 @@ static uint32_t read_curve(SeriesLoader *series, SourceCells cells, const Name *
     if (series->times.are_dates) VEC_PUSH(model->arena, &model->build->dated_curves, number);
 
     note_data_table_use(model, (DataTableUse){source->data_table, DATA_TABLE_SERIES, cells.column, rows,
-                                              .curve = number, .class = source->class});
+                                              .curve = number, .class = source->class, .row = row,
+                                              .member = series->curves ? source->variable : NULL});
     return number;
 }
 
@@ -171,7 +173,7 @@ static uint32_t curve_of_row(SeriesLoader *series, uint32_t row) {
     Arena *arena = series->source->model->arena;
     void **known = map_slot(arena, &series->curve_of, &cells, sizeof cells);
     if (!*known) {
-        uint32_t number = read_curve(series, cells, curve_label(series, cells, row));
+        uint32_t number = read_curve(series, cells, row);
         *known = arena_copy(arena, &number, sizeof number);
     }
     return *(const uint32_t *)*known;
@@ -207,13 +209,20 @@ static void warn_of_partial_coverage(const Model *model, const SeriesLoader *ser
     const char *verb = model->clock.ending == ENDS_BY_UNTIL ? "may outlast" : "outlasts";
     const char *message = describe_coverage(model, curve, verb);
     Diagnostic *warning = diag_warning(model->diagnostics, series->source->node->name_span, "%s", message);
-    warning->hint = "outside its data, it keeps the nearest value";
+    warning->hint = arena_printf(model->arena,
+                                 "outside its data, it keeps the nearest value; to repeat a season, read it at another "
+                                 "time, as in %s(MOD(TIME, 12))",
+                                 series->source->node->name->text);
 }
 
 // Reports the first series that misses the run, or else the first that covers only a part of it.
 static void check_coverage(const Model *model, const SeriesLoader *series) {
     // The SPECs are not worked out for an editor.
     if (lacks_run(model) || model->workspace->symbol_index) return;
+
+    // The run's times say nothing of data that equations read only at times of their own.
+    const Variable *data = series->source->variable;
+    if (data->series->read && !data->read) return;
 
     const Clock *clock = &model->clock;
     double slack = EDGE_TOLERANCE * clock->dt;

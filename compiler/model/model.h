@@ -82,7 +82,7 @@ typedef struct {
     bool links;             // these names are a relation's targets, in a table of instances
     bool in_percent;        // these numbers are read so, as for NumberStyle
 
-    // Where a DATA_TABLE_CONSTANT goes
+    // Where a DATA_TABLE_CONSTANT goes, or the first to read a DATA_TABLE_SERIES that not all rows need share
     uint32_t row;
     const Variable *member;
     const double *value;
@@ -191,6 +191,8 @@ typedef struct {
     FunctionSummaries *summaries; // complete once the model is finished
     ConstantPool library;
     VEC(CurveName) curve_names;
+    Strings number_units; // for another tool, where a T_NUMBER that was written with a unit has its place here, from 1,
+                          // as `id`
     VEC(LoadedTable) data_tables;
     VEC(DataTableUse) data_table_uses;
 

@@ -93,6 +93,7 @@ struct Variable {
     double longest;   // of a latch whose queue is a history: the slots that this may need
     Variable *wanted; // a rate before NONNEGATIVE stocks shrink it, or a transition's trigger
 
+    Variable *series;                   // of a DATA: holds the number of its curve, for reading that at other times
     struct ConveyorCall *conveyor_call; // of a rate whose equation is one; see conveyor_call.h
 
     // Its unit
@@ -177,6 +178,11 @@ static inline bool variable_is_state(const Variable *variable) {
 // Whether it is the copy of a formula that those who read that at the start see.
 static inline bool variable_is_start_copy(const Variable *variable) {
     return variable->start_twin && variable->start_twin->id < variable->id;
+}
+
+// Whether it is the `series` of a DATA.
+static inline bool variable_is_series(const Variable *variable) {
+    return variable->parent && variable->parent->series == variable;
 }
 
 // Whether clients give it its values, by writing its cells. NaN there stands for the model's own.

@@ -122,6 +122,7 @@ static void find_users(const Model *model, ValueRef subject, ValueRefs *users) {
     UseSearch search = search_open(model, subject, users);
     Ids reads = {0};
     search.wanted[subject.variable->id] = true;
+    if (subject.variable->series) search.wanted[subject.variable->series->id] = true;
 
     VEC_EACH (reader, &model->variables)
         VEC_EACH (definition, &(*reader)->definitions) {

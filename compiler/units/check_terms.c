@@ -194,6 +194,8 @@ static const Unit *imposed_unit(const UnitChecker *checker, const Term *term) {
     if (term->kind != T_LOOKUP || term->arguments[0]->kind != T_READ) return &unit_plain;
 
     Variable *table = checker->units->model->variables.items[term->arguments[0]->id];
+    if (variable_is_series(table) && checker->units->time != &unit_one) return checker->units->time;
+
     const Unit *x = facts_of(checker->units, table)->x;
     return x ? x : &unit_plain;
 }
@@ -295,8 +297,16 @@ static UnitTerm unit_check_quantity(UnitChecker *checker, const Term *term) {
     const Unit *unit = unit_of_node(checker->units, term->unit);
     if (checker->dry_run) return unit_term(term, unit);
 
-    Arena *arena = checker->units->model->arena;
-    return unit_term(LEAF(arena, .kind = T_NUMBER, .number = term->arguments[0]->number, .span = term->span), unit);
+    // Other tools check units too, so a model that is built for one remembers this one.
+    Model *model = checker->units->model;
+    uint32_t place = 0;
+    if (model->keeps_call && unit->count) {
+        VEC_PUSH(model->arena, &model->number_units, unit_text(model->arena, unit));
+        place = (uint32_t)model->number_units.count;
+    }
+
+    double number = term->arguments[0]->number;
+    return unit_term(LEAF(model->arena, .kind = T_NUMBER, .id = place, .number = number, .span = term->span), unit);
 }
 
 // Picks the rule for a term. Any that has none of its own follows a signature.

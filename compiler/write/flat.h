@@ -51,6 +51,7 @@ typedef struct FlatExpr {
     union {
         uint32_t longest_delay; // of ARRIVALS, or a DELAY that is `varying`: the most steps that it can be
         uint32_t position;
+        uint32_t unit; // of a FLAT_NUMBER: its place in the model's `number_units`, from 1; or 0
     };
     union {
         double number;

@@ -291,6 +291,12 @@ static bool keeps_elements(const Flattener *flat, const Term *term) {
     return flat->format->has_arrays && is_arithmetic && term->kind_set & KIND(T_INDEX);
 }
 
+static FlatExpr *flatten_number(Flattener *flat, const Term *term) {
+    FlatExpr *number = flat_number(flat, term->number);
+    number->unit = term->id;
+    return number;
+}
+
 static FlatExpr *flatten_index(Flattener *flat, const Term *term, const EvalContext *place) {
     const Shape *shape = &flat->model->library.shapes.items[term->id];
     const Dimension *dimension = table_shaped(flat->model, shape->table)->wholes[term->op];
@@ -307,7 +313,7 @@ FlatExpr *flatten_term(Flattener *flat, const Term *term, const EvalContext *pla
     if (is_structural(term) && !keeps_elements(flat, term)) return flat_number(flat, fixed_value(flat, term, place));
 
     switch ((TermKind)term->kind) {
-    case T_NUMBER: return flat_number(flat, term->number);
+    case T_NUMBER: return flatten_number(flat, term);
     case T_MATRIX: return flat_number(flat, fixed_value(flat, term, place));
     case T_INDEX: return flatten_index(flat, term, place);
     case T_CLOCK: return flatten_clock(flat, term->op);

@@ -117,3 +117,26 @@ def test_a_chart_shows_dates(hector):
     labels = re.findall(r">([^<>]+)</text>", (hector.folder / "chart.svg").read_text())
     assert any("Jul" in label for label in labels)
     assert any("2025" in label for label in labels)
+
+
+@pytest.mark.parametrize("start", [0, 100])
+@pytest.mark.parametrize("target", ["m.hm", "sd.txt", "m.mdl", "m.xmile"])
+def test_a_date_is_a_time_in_an_equation(hector, start, target):
+    hector.write("m.hm", dated("month", "2019-01-01", f"""SPEC START {start}; SPEC STOP "2019-04-01";
+        PROPERTY Begins "2019-02-01";
+        PROC Policy STEP(1, "2019-03-01") + 10 * (TIME >= Begins);
+        PROC Left [month] "2019-04-01" - TIME;"""))
+    if target != "m.hm":
+        hector("compile", "m.hm", "-o", target)
+    rows = hector.rows("run", target, "--select", "Policy,Left")
+    assert [(float(row["Policy"]), float(row["Left"])) for row in rows] == [(0, 3), (10, 2), (11, 1), (11, 0)]
+
+
+@pytest.mark.parametrize("model, words", [
+    ('PROC P STEP(1, "2019-03-01");', "the model has no STARTDATE"),
+    (dated() + 'PROC P STEP(1, "2024-02-30");', '"2024-02-30"'),
+    (dated() + "PROC P STEP(1, 2024-03-01);", 'write the date in quotes, as "2024-03-01"'),
+    (dated() + "PROC P TIME - 2024-03-01;", 'write the date in quotes, as "2024-03-01"'),
+    (dated() + "PROC P Mar2024;", "there is no variable")])
+def test_a_date_in_an_equation_that_cannot_be_a_time(hector, model, words):
+    assert words in hector("check", hector.write("m.hm", model), status=1).stderr

@@ -321,3 +321,18 @@ def test_arrivals_are_written_for_vensim(hector):
     model = hector.write("m.hm", "SPEC STOP 5; PROC Due ARRIVALS(TIME + 1, IF(TIME < 1, 3, 2));")
     hector("compile", model, "-o", "m.mdl")
     assert [float(row["Due"]) for row in hector.rows("run", "m.mdl", "--select", "Due")] == [0, 0, 0, 3, 3, 4]
+
+
+def test_numbers_keep_their_units(hector, tool):
+    model = hector.write("m.hm", """SPEC TIMEUNIT month; SPEC STOP 2; DIMENSION Zone A, B;
+        FUNCTION Drained(level, wait) level / wait + level / {4 month};
+        PROPERTY Wait {8 month};
+        STOCK Water[Zone] [Ml] {16 Ml};
+        RATE (Water, SINK) Spill[Zone] [Ml/month] Water / {2 month} - {1 Ml/month};
+        PROC Loss [Ml/month] Drained(Water[A], {2 month}) + Water[B] / Wait;""")
+    export(hector, model, tool=tool)
+    assert "8 month" not in (hector.folder / f"model.{tool}").read_text().replace("_", " ")
+
+    hector("import", f"model.{tool}", "--units", "-o", "back.hm")
+    row = hector.rows("run", "back.hm", "--select", "*")[0]
+    assert (float(row["Spill[B]"]), float(row["Loss"])) == (16 / 2 - 1, 16 / 2 + 16 / 4 + 16 / 8)

@@ -126,8 +126,9 @@ static void keep_series(KeptTable *table, const Model *model, const DataTableUse
     uint32_t first = 0;
     uint32_t last = curve->count - 1;
 
-    // A slider may move START or STOP.
-    if (!model->structure_varies) {
+    // A slider may move START or STOP, and a lookup may read any time.
+    bool is_looked_up = model->curve_names.items[series->curve].variable->series->read;
+    if (!model->structure_varies && !is_looked_up) {
         double end = clock_time(&model->clock, (double)model->clock.steps);
         while (first < last && curve->x[first + 1] <= model->clock.start) first++;
         while (last > first && curve->x[last - 1] >= end) last--;
