@@ -10,39 +10,14 @@
 #include "compiler/query/select.h"
 #include "runtime/results/rows.h"
 
-// Writes the names that the new version gives to the parts that lead to the instance, each after a dot.
-static void write_new_parts(Text *out, const Map *renames, const Instance *instance) {
-    if (!instance->owner) return;
-    write_new_parts(out, renames, instance->owner);
-
-    const Node *part = instance->part->node;
-    text_addf(out, ".%s", name_after_renames(renames, part, part->name)->text);
-}
-
-// The new version's name for a column of the old run, which is `Instance[index].Part.Member` or a global's own.
-static const char *new_column_name(RunPair *pair, const char *name, const Variable *variable, uint32_t row) {
-    if (!pair->renames->entries) return name;
-
-    const char *member = name_after_renames(pair->renames, variable->node, variable->name)->text;
-    const Instance *instance = model_instance_at(pair->old.model, variable->table, row);
-    if (!instance) return member;
-
-    Text text = {.arena = &pair->scratch};
-    text_add(&text, name_after_renames(pair->renames, instance->node, instance->name)->text);
-    if (instance->array) {
-        text_add_char(&text, '[');
-        instance_write_index(&text, instance, row - instance->first);
-        text_add_char(&text, ']');
-    }
-    write_new_parts(&text, pair->renames, instance);
-    text_addf(&text, ".%s", member);
-    return text_string(&text);
-}
-
 static void add_old_column(void *context, const char *name, const Variable *variable, uint32_t row) {
     RunPair *pair = context;
     size_t column = pair->old.width++;
-    const Name *current = name_of(&pair->workspace->names, new_column_name(pair, name, variable, row));
+    (void)name;
+
+    pair->name.count = 0;
+    write_renamed_value(&pair->name, &(ModelRenames){pair->renames, pair->old.model, pair->new.model}, variable, row);
+    const Name *current = name_of(&pair->workspace->names, text_string(&pair->name));
 
     pair->variables[column] = (ComparedVariable){.divergence.name = current->text, .old_column = column};
     *map_slot_at(&pair->scratch, &pair->by_name, current->key) = &pair->variables[column];
@@ -189,16 +164,40 @@ static void list_differences(RunPair *pair) {
     }
 }
 
+static bool selects_any(const Model *model, const char *pattern) {
+    Diagnostics kept = diag_clear(model->diagnostics);
+    bool found = select_values(model, &(Strings){&pattern, 1, 1}, &(Outputs){0});
+    *model->diagnostics = kept;
+    return found;
+}
+
+// The patterns, of which those that the old model knows only by its own names are given those.
+static Strings patterns_for_old(RunPair *pair, const Strings *patterns) {
+    Strings known = {0};
+    VEC_EACH (pattern, patterns) {
+        const char *before = pattern_before_renames(pair->workspace, pair->changes, *pattern);
+        bool is_renamed = strcmp(before, *pattern) != 0 && !option_divider(*pattern);
+        bool needs_old_names =
+            is_renamed && !selects_any(pair->old.model, *pattern) && selects_any(pair->old.model, before);
+        VEC_PUSH(&pair->scratch, &known, needs_old_names ? before : *pattern);
+    }
+    return known;
+}
+
 // Builds the model and selects its outputs. False after an error.
 static bool build_version(RunPair *pair, VersionRun *version, const BehaviourOptions *options) {
     BuildOptions build = options->build;
     build.arena = &pair->scratch;
 
     version->model = build_define(version->package, version->define, build);
-    return version->model && select_values(version->model, &options->patterns, &version->outputs);
+    if (!version->model) return false;
+
+    Strings patterns = version == &pair->old ? patterns_for_old(pair, &options->patterns) : options->patterns;
+    return select_values(version->model, &patterns, &version->outputs);
 }
 
 static void pair_columns(RunPair *pair) {
+    pair->name = (Text){.arena = &pair->scratch};
     pair->variables = NEW_ARRAY(&pair->scratch, ComparedVariable, outputs_count(&pair->old.outputs));
     outputs_visit(pair->old.model, &pair->old.outputs, add_old_column, pair);
     outputs_visit(pair->new.model, &pair->new.outputs, add_new_column, pair);
@@ -258,6 +257,7 @@ static void compare_runs(Comparison *comparison, VersionRun old, VersionRun new,
     RunPair pair = {
         .workspace = workspace,
         .scratch = arena_scratch(&workspace->arena),
+        .changes = &comparison->changes,
         .renames = renames,
         .old = old,
         .new = new,

@@ -33,12 +33,14 @@ typedef struct {
 
 typedef struct {
     Workspace *workspace;
-    Arena scratch;      // for all but the behaviour
+    Arena scratch; // for all but the behaviour
+    const ModelChanges *changes;
     const Map *renames; // an old declaration to its new Name
     VersionRun old;
     VersionRun new;
     ComparedVariable *variables; // one for each column of the old run
     Map by_name;                 // the same, by the keys of their new names
+    Text name;                   // room for one of those
     BehaviourDiff behaviour;
 } RunPair;
 

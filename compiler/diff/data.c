@@ -41,6 +41,17 @@ static const char *cell_text(Arena *arena, const DataTable *table, size_t row, s
     return arena_string(arena, cell.text, cell.size);
 }
 
+// A cell that may name an instance, as the new version would spell it.
+static const char *instance_cell(Arena *arena, const TableInModel *version, size_t row, size_t column) {
+    const char *text = cell_text(arena, version->table, row, column);
+    const Map *renames = version->renaming.renames;
+    if (!renames->entries) return text;
+
+    const Name *name = name_of(&version->model->workspace->names, text);
+    const Instance *instance = map_get_at(&version->model->instance_names, name->key);
+    return instance ? name_after_renames(renames, instance->node, name)->text : text;
+}
+
 static const Instance *array_of(const TableInModel *version) {
     VEC_EACH (instance, &version->model->instances)
         if ((*instance)->data_table == version->table && !(*instance)->owner) return *instance;
@@ -71,24 +82,65 @@ static TableReading read_matrix(Arena *arena, const TableInModel *version) {
     VEC_EACH (use, &version->uses) {
         size_t place = (*use)->place;
         if ((*use)->kind == DATA_TABLE_MATRIX_COLUMN) reading.columns[place] = numbers;
-        if ((*use)->kind == DATA_TABLE_MATRIX_ROW)
-            reading.rows[place] = cell_text(arena, version->table, place, labels);
+        if ((*use)->kind == DATA_TABLE_MATRIX_ROW) reading.rows[place] = instance_cell(arena, version, place, labels);
     }
     return reading;
 }
 
-// A file of links has a use for each end, and that of a dimension has one.
-static TableReading read_names(Arena *arena, const TableInModel *version) {
-    const DataTable *table = version->table;
-    TableReading reading = table_reading_new(arena, table);
-    for (size_t row = 0; row < data_table_rows(table); row++) {
-        const char *name = cell_text(arena, table, row, version->uses.items[0]->place);
-        if (version->uses.count > 1)
-            name =
-                arena_printf(arena, "from %s to %s", name, cell_text(arena, table, row, version->uses.items[1]->place));
-        reading.rows[row] = name;
+// A file of links has a use for each end.
+static TableReading read_links(Arena *arena, const TableInModel *version) {
+    TableReading reading = table_reading_new(arena, version->table);
+    for (size_t row = 0; row < data_table_rows(version->table); row++) {
+        const char *from = instance_cell(arena, version, row, version->uses.items[0]->place);
+        const char *to = instance_cell(arena, version, row, version->uses.items[1]->place);
+        reading.rows[row] = arena_printf(arena, "from %s to %s", from, to);
     }
     return reading;
+}
+
+static const Dimension *dimension_of(const TableInModel *version) {
+    return map_get_at(&version->model->dimensions.by_name, version->item->name->key);
+}
+
+// The new name of the element in a row of a dimension's file, or NULL if it is not renamed.
+static const char *renamed_row(const TableInModel *version, size_t row) {
+    const Dimension *whole = dimension_of(version)->whole;
+    DataCell cell = data_table_cell(version->table, row, version->uses.items[0]->place);
+    uint32_t position = position_by_name(whole, cell.text, cell.size);
+    return position == NONE ? NULL : renamed_element(&version->renaming, whole, position);
+}
+
+static TableReading read_elements(Arena *arena, const TableInModel *version) {
+    TableReading reading = table_reading_new(arena, version->table);
+    for (size_t row = 0; row < data_table_rows(version->table); row++) {
+        const char *renamed = renamed_row(version, row);
+        reading.rows[row] = renamed ? renamed : cell_text(arena, version->table, row, version->uses.items[0]->place);
+    }
+    return reading;
+}
+
+// Those of a part of a dimension are reported for its whole.
+static void report_renamed_elements(DataReporter *reporter, const TableInModel *old) {
+    if (dimension_of(old)->whole != dimension_of(old)) return;
+
+    size_t column = old->uses.items[0]->place;
+    for (size_t row = 0; row < data_table_rows(old->table); row++) {
+        const char *renamed = renamed_row(old, row);
+        if (!renamed) continue;
+
+        const char *dimension = reporter->user->place.name;
+        const char *was = cell_text(reporter->scratch, old->table, row, column);
+        ModelChange change = {
+            .change = CHANGE_RENAMED,
+            .kind = "element",
+            .name = arena_printf(reporter->scratch, "%s[%s]", dimension, renamed),
+            .old_text = arena_printf(reporter->scratch, "%s[%s]", dimension, was),
+            .old_span = data_table_cell(old->table, row, column).span,
+            .new_span = reporter->user->new_file->span,
+        };
+        change.new_text = change.name;
+        data_report(reporter, change);
+    }
 }
 
 typedef TableReading TableReader(Arena *arena, const TableInModel *version);
@@ -109,9 +161,10 @@ static void compare_tables(DataReporter *reporter, const TableInModel *old, cons
     } else if (kind == N_TABLE) {
         compare_as(reporter, old, new, read_matrix, CELLS_OF_MATRIX, false);
     } else if (kind == N_LINK) {
-        compare_as(reporter, old, new, read_names, CELLS_OF_LINKS, false);
+        compare_as(reporter, old, new, read_links, CELLS_OF_LINKS, false);
     } else if (kind == N_DIMENSION) {
-        compare_as(reporter, old, new, read_names, CELLS_OF_ELEMENTS, true);
+        report_renamed_elements(reporter, old);
+        compare_as(reporter, old, new, read_elements, CELLS_OF_ELEMENTS, true);
     } else {
         // A row's place is its INDEX, unless other arrays give it one.
         assert(kind == N_INSTANCE);
@@ -144,6 +197,7 @@ static Map list_tables(Arena *arena, const Model *model) {
 }
 
 static void compare_models(DataReporter *reporter, FileUsers *users, const Model *old, const Model *new) {
+    static const Map no_renames;
     Map old_tables = list_tables(reporter->scratch, old);
     Map new_tables = list_tables(reporter->scratch, new);
 
@@ -155,7 +209,9 @@ static void compare_models(DataReporter *reporter, FileUsers *users, const Model
         reporter->user = user;
         for (size_t i = 0; i < before->count && i < after->count; i++) {
             before->items[i]->item = user->place.old;
+            before->items[i]->renaming = (ModelRenames){&reporter->renames, old, new};
             after->items[i]->item = user->place.new;
+            after->items[i]->renaming = (ModelRenames){&no_renames, new, new};
             compare_tables(reporter, before->items[i], after->items[i]);
         }
         user->compared = true;
@@ -274,6 +330,7 @@ static void compare_data(ModelChanges *changes, FileUsers *users, const Package 
         .scratch = &scratch,
         .changes = changes,
         .renamed = list_renamed_headers(&workspace->arena, changes),
+        .renames = list_renames(&workspace->arena, changes),
     };
 
     // Each of the file's own DEFINEs may read other cells. An imported one is asked only about what they leave.

@@ -2,8 +2,7 @@
 #ifndef HECTOR_DIFF_DATA_H
 #define HECTOR_DIFF_DATA_H
 
-#include "compiler/diff/diff.h"
-#include "compiler/model/model.h"
+#include "compiler/diff/renames.h"
 #include "runtime/data/data_table.h"
 
 // A declaration that both versions have, and that reads a file in both.
@@ -24,6 +23,7 @@ typedef struct {
     Map listed; // the set of the changes so far, in words
     const FileUser *user;
     Map renamed; // the data_table_key of each old name to the new one
+    Map renames; // as list_renames gives them
 } DataReporter;
 
 // How a table's cells are spoken of.
@@ -60,7 +60,8 @@ void data_compare_rows(DataReporter *reporter, const TableReading *old, const Ta
 // One version's model, and the table that it has read for the declaration.
 typedef struct {
     const Model *model;
-    const Node *item; // the declaration
+    ModelRenames renaming; // from this model to the new one
+    const Node *item;      // the declaration
     const DataTable *table;
     VEC(const DataTableUse *) uses;
 } TableInModel;

@@ -2,12 +2,12 @@
 // table, the spelling of its dates and the columns that nothing reads do not count.
 #include "compiler/diff/curves.h"
 #include "compiler/diff/data.h"
-#include "compiler/model/shaped_tables.h"
 #include "runtime/base/number.h"
 
 // A series or a constant. `label` tells it from the declaration's others.
 typedef struct {
     const char *label;
+    const char *reader; // the first value that reads it, or NULL where all do
     const DataTableUse *use;
     bool paired;
 } LabelledUse;
@@ -26,33 +26,26 @@ static const char *member_name(const ValueComparer *comparer) {
     return comparer->reporter->user->place.new->name->text;
 }
 
-// A constant goes by its whole name, in which the member's is the new one.
-static const char *constant_name(const ValueComparer *comparer, const Model *model, const DataTableUse *use) {
-    Text name = {.arena = comparer->reporter->scratch};
-    uint32_t owner = row_of_owner(model, use->member->table, use->row);
-    const Instance *instance = model_instance_at(model, table_of_owners(model, use->member->table), owner);
-    if (instance) {
-        instance_write_name(&name, instance, owner);
-        text_add_char(&name, '.');
-    }
-
-    text_add(&name, member_name(comparer));
-    model_write_elements(&name, model, use->member->table, use->row);
+// The whole name of the value that a use is for, as the new version has it.
+static const char *value_name(Arena *arena, const TableInModel *version, const DataTableUse *use) {
+    Text name = {.arena = arena};
+    write_renamed_value(&name, &version->renaming, use->member, use->row);
     return text_string(&name);
 }
 
 static LabelledUses list_uses(const ValueComparer *comparer, const TableInModel *version) {
-    const Model *model = version->model;
+    Arena *arena = comparer->reporter->scratch;
     LabelledUses uses = {0};
     VEC_EACH (use, &version->uses) {
         if ((*use)->kind != comparer->kind) continue;
 
         LabelledUse labelled = {.use = *use};
+        if ((*use)->member) labelled.reader = value_name(arena, version, *use);
         if (comparer->kind == DATA_TABLE_SERIES)
-            labelled.label = model->curve_names.items[(*use)->curve].label->text;
+            labelled.label = version->model->curve_names.items[(*use)->curve].label->text;
         else
-            labelled.label = constant_name(comparer, model, *use);
-        VEC_PUSH(comparer->reporter->scratch, &uses, labelled);
+            labelled.label = labelled.reader;
+        VEC_PUSH(arena, &uses, labelled);
     }
     return uses;
 }
@@ -100,9 +93,9 @@ static void report_lone(const ValueComparer *comparer, const LabelledUse *labell
     data_report(comparer->reporter, change);
 }
 
-static void **slot_of_label(Arena *arena, Map *by_label, const LabelledUse *labelled) {
-    const char *key = data_table_fold(arena, labelled->label, strlen(labelled->label));
-    return map_slot(arena, by_label, key, strlen(key));
+static void **slot_of_name(Arena *arena, Map *by_name, const char *name) {
+    const char *key = data_table_fold(arena, name, strlen(name));
+    return map_slot(arena, by_name, key, strlen(key));
 }
 
 static void compare_uses(const ValueComparer *comparer) {
@@ -113,10 +106,17 @@ static void compare_uses(const ValueComparer *comparer) {
     // All that read the only series read it whatever its header is.
     if (olds.count == 1 && news.count == 1) return compare_pair(comparer, olds.items, news.items, true);
 
+    // A series whose label has been renamed is known by what reads it.
     Map by_label = {0};
-    VEC_EACH (old, &olds) *slot_of_label(arena, &by_label, old) = old;
+    Map by_reader = {0};
+    VEC_EACH (old, &olds) {
+        *slot_of_name(arena, &by_label, old->label) = old;
+        if (old->reader) *slot_of_name(arena, &by_reader, old->reader) = old;
+    }
+
     VEC_EACH (new, &news) {
-        LabelledUse *old = *slot_of_label(arena, &by_label, new);
+        LabelledUse *old = *slot_of_name(arena, &by_label, new->label);
+        if (!old && new->reader) old = *slot_of_name(arena, &by_reader, new->reader);
         if (old) {
             old->paired = true;
             compare_pair(comparer, old, new, false);

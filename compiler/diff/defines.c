@@ -1,18 +1,6 @@
 // Pairs the things that the two versions can run.
 #include "compiler/diff/models.h"
 
-Map list_renames(Arena *arena, const ModelChanges *changes) {
-    Map renames = {0};
-    VEC_EACH (change, changes)
-        if (change->change == CHANGE_RENAMED) *map_slot_at(arena, &renames, change->old) = (void *)change->new->name;
-    return renames;
-}
-
-const Name *name_after_renames(const Map *renames, const Node *declaration, const Name *name) {
-    const Name *renamed = declaration ? map_get_at(renames, declaration) : NULL;
-    return renamed ? renamed : name;
-}
-
 static bool is_own(const Package *package, const Node *define) {
     const Source *source = package->root->source;
     return define->span.start >= source->base && define->span.start <= source->base + source->size;

@@ -4,6 +4,7 @@
 #define HECTOR_DIFF_MODELS_H
 
 #include "compiler/define/build.h"
+#include "compiler/diff/renames.h"
 #include "compiler/diff/report.h"
 #include "runtime/engine/run.h"
 
@@ -45,10 +46,6 @@ typedef struct {
 
 typedef VEC(DefinePair) DefinePairs;
 
-// From each renamed declaration of the old version to its new Name.
-Map list_renames(Arena *arena, const ModelChanges *changes);
-// The new name of a declaration, which may be NULL, or else `name`.
-const Name *name_after_renames(const Map *renames, const Node *declaration, const Name *name);
 // Those of the files themselves come first.
 DefinePairs pair_defines(const Package *old, const Package *new, const ModelChanges *changes);
 // Whether it has the name that is wanted or, where that is NULL, is a file's own.

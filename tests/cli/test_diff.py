@@ -204,3 +204,40 @@ def test_a_bare_affect_belongs_to_the_instance_above_it(hector):
                                                           "A = NEW W; B = NEW W; AFFECT O 2;"])
     assert [line for line in diff(hector, old, new).stdout.splitlines() if line[0] != " "] == [
         "removed AFFECT A.O in DEFINE D", "added AFFECT B.O in DEFINE D"]
+
+
+SHAPED = """
+MODEL Net {
+    DIMENSION Zone North, South;
+    PROPERTY Gain 1;
+    PROC Clock TIME;
+    PROC Leak[Zone] Gain * Zone;
+    PROC Toll[North] 3;
+    PROC Toll[South] 4;
+    CLASS Pump { PROC Lift[Zone] 10 * Gain * Zone; };
+    CLASS Works { PART Intake Pump; PROC Rest[Zone] 7; };
+};
+SCENARIO Dry Net { PROC Cut[Zone] 5; };
+SCENARIO Wet Net { PROC Cut[Zone] 6; };
+DEFINE Now Net { SPEC STOP 1; ACTIVATE Dry; ACTIVATE Wet; Sites = NEW Works[1] };
+"""
+RENAMES = {"Clock": "Watch", "Leak": "Loss", "Toll": "Fee", "Zone": "Area", "South": "Coast", "Pump": "Motor",
+           "Lift": "Head", "Intake": "Inlet", "Sites": "Yards", "Dry": "Arid"}
+
+
+@pytest.mark.parametrize("names", [[name] for name in RENAMES] + [list(RENAMES)], ids="-".join)
+def test_behaviour_follows_renames_into_elements(hector, names):
+    def renamed(text):
+        for name in names:
+            text = text.replace(name, RENAMES[name])
+        return text
+
+    [run] = behaviour(hector, SHAPED, renamed(SHAPED).replace("Gain 1", "Gain 2"), "--select", "*")
+    assert (run["only_old"], run["only_new"], run["compared"]) == ([], [], 14)
+    expected = {"Gain": 1, "Leak[North]": 1, "Leak[South]": 2,
+                "Sites[1].Intake.Lift[North]": 10, "Sites[1].Intake.Lift[South]": 20}
+    assert {found["name"]: (found["first"]["old"], found["first"]["new"]) for found in run["variables"]} == {
+        renamed(name): (value, 2 * value) for name, value in expected.items()}
+
+    [run] = behaviour(hector, SHAPED, renamed(SHAPED), "--select", renamed("Leak[South],Sites[*].Intake.Lift"))
+    assert (run["only_old"], run["only_new"], run["compared"], run["variables"]) == ([], [], 3, [])

@@ -110,3 +110,27 @@ def test_the_text_cuts_a_long_list_short(hector):
     lines = diff(hector, TASKS | old, new).splitlines()
     assert len(lines) == 41 and lines[-1] == "and 60 more in t.csv, which --json lists"
     assert len(json.loads(diff(hector, TASKS | old, new, "--json"))["changes"]) == 100
+
+
+@pytest.mark.parametrize("elements, rename", [
+    ("Young, Old", "renamed element Old to Aged in dimension Band"),
+    ('FROM "pipes.csv"', "renamed element Band[Old] to Band[Aged] (pipes.csv)")])
+def test_values_and_series_follow_a_renamed_element(hector, elements, rename):
+    old = {"pipes.csv": "Band,Pipes\nYoung,1\nOld,2\n", "bursts.csv": "time,Young,Old\n0,3,4\n",
+           "m.hm": f"""SPEC STOP 0; DIMENSION Band {elements};
+               PROPERTY Pipes[Band] FROM "pipes.csv"; DATA Bursts[Band] FROM "bursts.csv";"""}
+    new = {name: text.replace("Old", "Aged") for name, text in old.items()}
+    assert diff(hector, old, new).splitlines() == [rename]
+
+    new["pipes.csv"] = new["pipes.csv"].replace("2", "5")
+    assert diff(hector, old, new).splitlines() == [rename, "changed value Pipes[Aged] 2 to 5 (pipes.csv)"]
+    [run] = json.loads(diff(hector, old, new, "--behaviour", "--json", "--select", "*"))["behaviour"]
+    assert ([found["name"] for found in run["variables"]], run["compared"]) == (["Pipes[Aged]"], 4)
+
+
+def test_a_matrix_follows_a_renamed_instance(hector):
+    old = {"km.csv": "km,Lyon,Nice\nLyon,0,4\nNice,4,0\n",
+           "m.hm": """MODEL M { TABLE Km FROM "km.csv"; CLASS Town { PROC Far GROUPSUM([Town], Km(SELF, Town)); }; };
+               DEFINE D M { Lyon = NEW Town Nice = NEW Town };"""}
+    new = {name: text.replace("Nice", "Metz") for name, text in old.items()}
+    assert diff(hector, old, new).splitlines() == ["renamed instance Nice to Metz in DEFINE D"]
