@@ -363,3 +363,45 @@ def test_observations_follow_each_defines_calendar(hector, publish):
 
     assert "Level" in hector("publish", model, "-d", "C", "--data", "seen.csv", status=1).stderr
     assert "goes with --data" in hector("publish", model, "--by", "x", status=2).stderr
+
+
+def test_a_range_gives_a_slider_wherever_its_property_stands(hector, publish):
+    def ranged(name):
+        return f"\n# Range: [0, 9]\nPROPERTY {name} 2;\n"
+
+    model = hector.write("m.hm", f"""
+        CLASS Pump {{ {ranged("InPart")} }};
+        MODEL Base {{
+            DIMENSION Zone A, B;
+            PROPERTY Size 1 ~ UNIFORM(0, 2);
+            {ranged("InBase")} {ranged("Shaped[Zone]")}
+            CLASS Town {{ PART Inlet Pump;
+                # Documented, but with no range.
+                PROPERTY Again 1; {ranged("Reset")} {ranged("Both[Zone]")} }};
+            CLASS Port EXTENDS Town {{ {ranged("Again")} }};
+        }};
+        MODEL M EXTENDS Base {{ {ranged("InDerived")} EXTEND Town {{ {ranged("InExtend")} }}; }};
+        SCENARIO Policy M {{
+            {ranged("Budget")} {ranged("Twin")} {ranged("Grant[Zone]")}
+            CONNECTION Who Town {{ {ranged("Hours")} {ranged("Pair")} {ranged("Aid[Zone]")} }};
+        }};
+        SCENARIO Rival M {{ {ranged("Twin")} CONNECTION Who Town {{ {ranged("Pair")} }}; }};
+        SCENARIO Idle M {{ {ranged("Off")} {ranged("Budget")} CONNECTION Who Town {{ {ranged("Unused")} }}; }};
+        DEFINE D M {{
+            SPEC STOP 1; ACTIVATE Policy; ACTIVATE Rival; SET Town.Reset = 3; SET Town.Both = 3;
+            Lyon = NEW Town ACTIVATE Policy.Who; ACTIVATE Rival.Who;
+            Nice = NEW Port
+        }};""")
+    [edition] = manifest_of(publish(model))["editions"]
+    found = {slider["path"]: slider["high"] for slider in edition["inputs"]}
+    shaped = [f"{name}[{zone}]" for name in ("Shaped", "Town.Both", "Grant", "Town.Aid") for zone in "AB"]
+    assert found == {"Size": 2} | dict.fromkeys(shaped + [
+        "Pump.InPart", "InBase", "Town.Reset", "Port.Again", "InDerived", "Town.InExtend", "Budget", "Policy.Twin",
+        "Rival.Twin", "Town.Hours", "Town.Policy.Pair", "Town.Rival.Pair"], 9)
+
+
+def test_a_page_holds_all_of_a_series_that_is_read_at_other_times(hector, publish):
+    hector.write("rain.csv", "time,rain\n0,1\n1,2\n2,3\n9,31337\n")
+    data = 'SPEC STOP 1; DATA Rain FROM "rain.csv";'
+    assert "31337" not in str(manifest_of(publish(hector.write("m.hm", data + "PROC Y Rain;")))["files"])
+    assert "31337" in str(manifest_of(publish(hector.write("m.hm", data + "PROC Y Rain(TIME + 8);")))["files"])

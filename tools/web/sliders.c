@@ -4,6 +4,7 @@
 
 #include "compiler/layout/notes.h"
 #include "compiler/model/shaped_tables.h"
+#include "compiler/syntax/build.h"
 #include "runtime/base/json.h"
 #include "runtime/base/number.h"
 #include "runtime/engine/draw.h"
@@ -23,6 +24,17 @@ static bool is_given_number(const Model *model, const Term *term) {
     return term->kind == T_NUMBER || (term->kind == T_READ && model->variables.items[term->id]->given);
 }
 
+// Whether the statement, which may be NULL, is a `SET Class.Name` for this class.
+static bool sets_default(const Model *model, const Class *class, const Node *statement) {
+    if (!statement || statement->kind != N_SET || !class->name) return false;
+
+    const Node *path = node_without_indices(statement->kids[SET_PATH]);
+    if (path->kind != N_DOT || path->kids[PATH_LEFT]->kind != N_NAME) return false;
+
+    const Name *owner = path->kids[PATH_LEFT]->name->key;
+    return owner == class->name->key && !map_get_at(&model->instance_names, owner);
+}
+
 // Whether the class declares the member, with few elements, each of which is still a number in all its instances.
 static bool has_plain_elements(const Model *model, const Class *class, const Variable *member) {
     if (member_class(member) != class || member->shape->elements.count > MOST_ELEMENT_SLIDERS) return false;
@@ -32,7 +44,8 @@ static bool has_plain_elements(const Model *model, const Class *class, const Var
         if (!definition->rows.count) continue;
 
         bool is_declaration = definition->node && definition->node->kind == N_PROPERTY;
-        bool is_common = is_declaration || variable_is_global(model, member);
+        bool is_common =
+            is_declaration || variable_is_global(model, member) || sets_default(model, class, definition->node);
         if (!is_common || !is_given_number(model, definition->term)) return false;
         any = true;
     }
@@ -59,14 +72,39 @@ static bool is_plain_number(const Model *model, const Class *class, const Variab
     const Node *node = member->owner == class ? member->node : map_get_at(&class->declarations, member->name->key);
     if (!node) return false;
 
-    VEC_EACH (definition, &member->definitions)
-        if (definition->node == node && definition->rows.count) return definition->term->kind == T_NUMBER;
+    VEC_EACH (definition, &member->definitions) {
+        bool is_default = definition->node == node || sets_default(model, class, definition->node);
+        if (is_default && definition->rows.count) return definition->term->kind == T_NUMBER;
+    }
     return false;
 }
 
-static bool has_range(const Model *model, const Variable *member) {
-    const char *documentation = workspace_documentation(model->workspace, model->arena, member->node);
-    return range_is_given(notes_read(model->arena, documentation).range);
+// The range in the documentation of a declaration, which may be NULL.
+static NotedRange range_at(const Model *model, const Node *declaration) {
+    if (!declaration) return NO_RANGE;
+    return notes_read(model->arena, workspace_documentation(model->workspace, model->arena, declaration)).range;
+}
+
+// Whether the member has a range where it is first declared, or where the class declares it again.
+static bool has_range(const Model *model, const Class *class, const Variable *member) {
+    const Node *again = map_get_at(&class->declarations, member->name->key);
+    return range_is_given(range_at(model, member->node)) || range_is_given(range_at(model, again));
+}
+
+// The path of the class's default. A scenario's member goes by that one's name too, since others may have its own.
+static const char *path_of(const Model *model, const Class *class, const Variable *member) {
+    Text path = {.arena = model->arena};
+    if (class->name) {
+        name_write(&path, class->name->text);
+        text_add_char(&path, '.');
+    }
+    if (member->connection && model_added_members(model, member->node->name)->count > 1) {
+        name_write(&path, member->connection->scenario->name->text);
+        text_add_char(&path, '.');
+    }
+
+    name_write(&path, member->connection ? member->node->name->text : member->name->text);
+    return text_string(&path);
 }
 
 // Adds those of the class's plain numbers that have a range, or else the others.
@@ -75,18 +113,10 @@ static void suggest_for(const Model *model, const Class *class, bool ranged, Str
     if (class->name && class->rows.count > 1 && map_get_at(&model->instance_names, class->name->key)) return;
 
     Variables members = {0};
-    class_list_declared(model->arena, class, &members);
+    class_list_members(model->arena, class, &members);
     VEC_EACH (member, &members) {
         if (paths->count == MOST_SLIDERS || !is_plain_number(model, class, *member)) continue;
-        if (has_range(model, *member) != ranged) continue;
-
-        Text path = {.arena = model->arena};
-        if (class->name) {
-            name_write(&path, class->name->text);
-            text_add_char(&path, '.');
-        }
-        name_write(&path, (*member)->name->text);
-        VEC_PUSH(model->arena, paths, text_string(&path));
+        if (has_range(model, class, *member) == ranged) VEC_PUSH(model->arena, paths, path_of(model, class, *member));
     }
 }
 
@@ -210,6 +240,10 @@ static const char *group_of(Publication *publication, const Input *input) {
 static void add_slider(Publication *publication, const PageModel *compiled, const Input *input, Text *out) {
     Input ranged = with_declared_range(compiled, input);
     MemberNotes notes = notes_read(compiled->model->arena, documentation_of_input(compiled->model->package, input));
+
+    // A subclass that declares the member again may give it a range of its own.
+    const Node *again = input->class ? map_get_at(&input->class->declarations, input->variable->name->key) : NULL;
+    if (range_is_given(range_at(compiled->model, again))) notes.range = range_at(compiled->model, again);
     Extent extent = extent_of(compiled->model, &ranged, notes.range);
 
     json_open_object(out, NULL);
