@@ -70,26 +70,55 @@ const char *label_fit(Arena *arena, const char *text, size_t width) {
     return text_string(&out);
 }
 
+static bool is_punctuation(char letter) {
+    return letter && strchr("._,-/]", letter);
+}
+
+// Whether a part of a name starts here, as in `Open|Leaks|[North]`. It is not the text's start.
+static bool starts_part(const char *at) {
+    return *at == '[' || (at[-1] >= 'a' && at[-1] <= 'z' && *at >= 'A' && *at <= 'Z');
+}
+
+size_t label_longest_word(const char *text) {
+    size_t longest = 0;
+    size_t width = 0;
+
+    for (const char *at = text; *at;) {
+        if (at > text && (at[-1] == ' ' || is_punctuation(at[-1]) || starts_part(at))) width = 0;
+        int32_t code = next_printable(&at);
+        if (code != ' ') width += (size_t)utf8proc_charwidth(code);
+        if (width > longest) longest = width;
+    }
+    return longest;
+}
+
 // Where the first line of a printable text ends.
 static const char *line_end(const char *text, size_t width) {
     const char *blank = NULL;
     const char *punctuation = NULL;
+    const char *part = NULL;
+    const char *subscript = NULL; // one that is still open
     const char *at = text;
 
     for (size_t column = 0; *at;) {
         const char *next = at;
         int32_t code = next_printable(&next);
         if (code == ' ' && at > text) blank = at;
+        if (at > text && starts_part(at)) part = at;
+        if (code == '[' && at > text && at[-1] != ' ') subscript = at;
 
         column += (size_t)utf8proc_charwidth(code);
         if (column > width) break;
-        if (strchr("._,-/]", *at)) punctuation = next;
+        if (is_punctuation(*at)) punctuation = next;
+        if (code == ']') subscript = NULL;
         at = next;
     }
 
     if (!*at) return at;
+    if (subscript) return subscript;
     if (blank) return blank;
-    return punctuation ? punctuation : at;
+    if (punctuation) return punctuation;
+    return part ? part : at;
 }
 
 Strings label_wrap(Arena *arena, const char *text, size_t width) {

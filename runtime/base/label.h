@@ -7,9 +7,11 @@
 size_t label_width(const char *text);
 // Returns printable UTF-8 of at most `width` columns: a longer text loses its middle.
 const char *label_fit(Arena *arena, const char *text, size_t width);
-// Returns printable lines of at most `width` columns, which is 2 or more. A word that is longer is broken, after its
-// punctuation if it has any.
+// Returns printable lines of at most `width` columns, which is 2 or more. A word that is longer is broken, if it can
+// be, before its subscript, after its punctuation, or before a capital that follows a small letter.
 Strings label_wrap(Arena *arena, const char *text, size_t width);
+// The least width at which label_wrap needs no other breaks than those.
+size_t label_longest_word(const char *text);
 // Returns the number to `digits` significant digits, with an exponent only where it would be long. NaN is empty.
 const char *label_number(Arena *arena, double value, int digits);
 // The same of a finite number, with an exponent unless it is 0.

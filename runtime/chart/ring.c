@@ -12,7 +12,8 @@ enum {
     LEAST_RADIUS = 56, // down
     RADIUS_ACROSS = 48,
     MOST_LETTERS = 96,
-    LINE_LETTERS = 15, // with these, the ring is as wide as a phone
+    LINE_LETTERS = 15,      // with these, the ring is as wide as a phone
+    MOST_LINE_LETTERS = 26, // for a long word
     LINE = 14,
     CLEARANCE = 10, // between a stop and an arrow or a name
     HEAD = 8,
@@ -27,6 +28,7 @@ typedef struct {
     Text *out;
     ChartStyle style;
     size_t count;
+    size_t letters; // in a line of a name
     RingPoint centre, radius;
 } Ring;
 
@@ -84,8 +86,19 @@ static void draw_arrow(const Ring *ring, size_t stop, const RingStop *next) {
     svg_text(ring->out, sign.x, sign.y, "text-anchor=\"middle\" dy=\"5\" font-size=\"14\"", next->sign);
 }
 
-static Strings name_lines(Arena *arena, const RingStop *stop) {
-    return label_wrap(arena, label_fit(arena, stop->label, MOST_LETTERS), LINE_LETTERS);
+static Strings name_lines(const Ring *ring, const RingStop *stop) {
+    Arena *arena = ring->out->arena;
+    return label_wrap(arena, label_fit(arena, stop->label, MOST_LETTERS), ring->letters);
+}
+
+// Lines are made longer to keep a word whole.
+static size_t line_letters(const RingStop *stops, size_t count) {
+    size_t letters = LINE_LETTERS;
+    for (size_t i = 0; i < count; i++) {
+        size_t word = label_longest_word(stops[i].label);
+        if (word > letters && word <= MOST_LINE_LETTERS) letters = word;
+    }
+    return letters;
 }
 
 static void draw_stop(const Ring *ring, size_t index, const RingStop *stop) {
@@ -96,7 +109,7 @@ static void draw_stop(const Ring *ring, size_t index, const RingStop *stop) {
     svg_end(ring->out);
 
     Arena *arena = ring->out->arena;
-    Strings lines = name_lines(arena, stop);
+    Strings lines = name_lines(ring, stop);
     double reach = ((double)lines.count - 1) * LINE / 2; // from the name's middle to its first line
 
     const char *anchor = "middle";
@@ -120,13 +133,14 @@ static void draw_stop(const Ring *ring, size_t index, const RingStop *stop) {
 
 void ring_write(Text *out, ChartStyle style, const RingStop *stops, size_t count) {
     assert(count > 0);
+    Ring ring = {.out = out, .style = style, .count = count, .letters = line_letters(stops, count)};
     double tallest = 0;
-    for (size_t i = 0; i < count; i++) tallest = fmax(tallest, (double)name_lines(out->arena, &stops[i]).count * LINE);
+    for (size_t i = 0; i < count; i++) tallest = fmax(tallest, (double)name_lines(&ring, &stops[i]).count * LINE);
 
-    Ring ring = {.out = out, .style = style, .count = count};
     double row_height = fmax(LEAST_ROW_HEIGHT, tallest + CLEARANCE);
     ring.radius = (RingPoint){RADIUS_ACROSS, fmax(LEAST_RADIUS, (double)count * row_height / 4)};
-    ring.centre = (RingPoint){MARGIN + LINE_LETTERS * CHART_LETTER + ring.radius.x, MARGIN + tallest + ring.radius.y};
+    double name_width = (double)ring.letters * CHART_LETTER;
+    ring.centre = (RingPoint){MARGIN + name_width + ring.radius.x, MARGIN + tallest + ring.radius.y};
 
     svg_begin(out, (int)(2 * ring.centre.x), (int)(2 * ring.centre.y), style.label);
     for (size_t i = 0; i < count; i++) {
