@@ -86,9 +86,10 @@ static void add_posterior(const Calibration *calibration, Report *report, Text *
     }
     json_close_object(json);
 
-    report_remark(report, "The %zu chains agree (R-hat %.3f), with %.0f effective draws from %s candidates.",
-                  chains->chains, chains->worst.rhat, floor(chains->worst.effective),
-                  NUMBER_TEXT((double)chains->evaluations));
+    report_remark(
+        report,
+        "The %zu chains agree (%.3f, where 1 is full agreement). Their %s candidates are worth %.0f independent draws.",
+        chains->chains, chains->worst.rhat, NUMBER_TEXT((double)chains->evaluations), floor(chains->worst.effective));
     if (chains->failures)
         report_caveat(report, "%s of the chains' candidates failed, and count as impossible.",
                       NUMBER_TEXT((double)chains->failures));

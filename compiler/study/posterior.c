@@ -217,7 +217,8 @@ static void report_disagreement(const PosteriorSampler *sampler, const ChainResu
     for (size_t k = 1; k < sampler->size; k++)
         if (chains->convergences[k].rhat > chains->convergences[worst].rhat) worst = k;
     diag_error(diagnostics, (Span){0},
-               "the chains do not agree after %s candidates: R-hat is %.3f for %s and must be at most %g, and there "
+               "the chains do not agree after %s candidates: their disagreement is %.3f for %s and must be at most %g, "
+               "and there "
                "are %.0f effective draws of the %zu wanted",
                tried, chains->worst.rhat, coordinate_name(sampler, worst), AGREED_RHAT, floor(chains->worst.effective),
                effective)

@@ -48,7 +48,9 @@ static const PlainWords GLOSSARY[] = {
     {"with", "With", NULL},
     {"correlation", "Correlation", NULL},
     {"effective", "Effective draws", NULL},
-    {"rhat", "R-hat", "R-hat is near 1 where the sampler's chains agree."},
+    {"rhat", "Disagreement",
+     "The draws come from many separate walks through the inputs' values, called chains. Their disagreement is 1 where "
+     "they all found the same range of values, and up to 1.01 is good enough."},
     {"series", "Series", NULL},
     {"count", "Data points", NULL},
     {"r2", "R²", "R² is the share of the data's variance that the fit explains."},

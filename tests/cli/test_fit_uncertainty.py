@@ -227,7 +227,7 @@ def test_both_roots_of_a_square_are_sampled(hector):
     assert statistics.mean(value > 0 for value in draws(hector, "A")) == pytest.approx(0.5, abs=0.03)
 
 
-@pytest.mark.parametrize("budget, message", [(20000, "R-hat is"), (1000, "too few")])
+@pytest.mark.parametrize("budget, message", [(20000, "their disagreement is"), (1000, "too few")])
 def test_chains_that_disagree_write_nothing(hector, budget, message):
     said = calibrate(hector, f"--vary A=0:20 {POSTERIOR} --evaluations {budget} -o fit.json", status=1).stderr
     assert "do not agree" in said and message in said
