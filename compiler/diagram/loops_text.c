@@ -58,7 +58,8 @@ static void write_path(LoopListing *listing, const FeedbackLoop *loop) {
     text_add_char(&listing->out, '\n');
 }
 
-// Writes a line such as `B2: balancing*, 30 alike`. `all_counted` says that no more like it can have been missed.
+// Writes a line such as `B2: balancing*, 30 loops like this one`. `all_counted` says that no more like it can have been
+// missed.
 static void write_heading(LoopListing *listing, const FeedbackLoop *loop, bool all_counted) {
     Text *out = &listing->out;
     Sign sign = POSITIVE;
@@ -74,7 +75,7 @@ static void write_heading(LoopListing *listing, const FeedbackLoop *loop, bool a
         text_add_char(out, '*');
         listing->any_assumed = true;
     }
-    if (loop->count > 1) text_addf(out, ", %s%zu alike", all_counted ? "" : "at least ", loop->count);
+    if (loop->count > 1) text_addf(out, ", %s%zu loops like this one", all_counted ? "" : "at least ", loop->count);
     text_add_char(out, '\n');
 }
 

@@ -100,6 +100,11 @@ static inline bool cell_is_named(const LoopCell *cell) {
     return cell->variable && variable_is_visible(cell->variable);
 }
 
+// Whether it is a group operator, a long sum, or a part of one.
+static inline bool cell_is_group(const LoopCell *cell) {
+    return !cell->variable;
+}
+
 // ---- group_cells.c
 
 // Gives the large groups and long sums of an equation cells of their own, and returns the term that reads those.

@@ -27,6 +27,8 @@ typedef struct {
     Ids links;
 } CyclePartition;
 
+typedef VEC(CyclePartition) CyclePartitions;
+
 typedef struct {
     Arena *arena;
     const CellNetwork *network;
@@ -34,7 +36,9 @@ typedef struct {
     VEC(JoinedPath) joined; // each after its parts
     VEC(LinkCycle) cycles;
     VEC(NodeSlice) partitions; // the cells of each
+    const uint32_t *joined_at; // for each partition, as find_late_joins gives it
     bool complete;
+    size_t counted_times; // if not, every cycle that is active at so many of the first times is still here
 } CycleSet;
 
 // ---- cycles.c
@@ -48,6 +52,22 @@ uint32_t join_paths(CycleSet *set, uint32_t first, uint32_t second);
 // Appends the path's links, in order. `stack` is room to work in.
 void list_links(const CycleSet *set, uint32_t path, Ids *stack, Ids *links);
 
+// ---- partitions.c
+
+// The partitions from which links lead to one of the `targets`, or without any, all. They are numbered in order.
+CyclePartitions find_partitions(const CycleSet *set, const Ids *targets);
+
+// The partitions that some of the whole run's fall into without the links that wake at the time `end` or later. Each
+// has the number of its whole.
+CyclePartitions partitions_before(Arena *arena, const CycleSet *set, const CyclePartitions *wholes, size_t end);
+
+// The time, past the run's start, at which most of the partitions' links wake. 0 if none wakes so late.
+size_t busiest_waking(const CycleSet *set, const CyclePartitions *partitions);
+
+// For each of the whole run's partitions, the last time at which links wake that join parts of it with cycles of their
+// own. 0 if that does not happen past the run's start.
+const uint32_t *find_late_joins(const CycleSet *set, const CyclePartitions *partitions);
+
 // ---- elimination.c
 
 // Adds all of the partition's cycles, and takes the paths that it has made from `budget`. If that does not last, it
@@ -56,7 +76,8 @@ bool enumerate_cycles(CycleSet *set, const CyclePartition *partition, double *bu
 
 // ---- strongest.c
 
-// Adds cycles that are strong at some time. `effort` is the partition's part, up to 1, of what a model may spend on it.
-void search_strongest_cycles(CycleSet *set, const CyclePartition *partition, double effort);
+// Adds cycles that are strong at some time after the counted ones, unless `is_counted` holds for all their links.
+// `effort` is the partition's part, up to 1, of what a model may spend on it.
+void search_strongest_cycles(CycleSet *set, const CyclePartition *partition, const bool *is_counted, double effort);
 
 #endif

@@ -11,8 +11,11 @@ typedef struct {
     uint64_t neighbours;
 } PathSignature;
 
-// All the hidden states of one member have a token together, apart from the member's own.
+// All the hidden states of one member have a token together, apart from the member's own. A group operator that counts
+// as a value has one too, since a way through it is not the way that passes it by.
 static uint64_t token_of(const LoopCell *cell, bool each) {
+    if (cell_is_group(cell)) return id_pair(0, 1);
+
     bool is_named = cell_is_named(cell);
     if (!is_named && cell->kind != CELL_STATE) return 0;
 

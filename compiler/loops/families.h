@@ -4,11 +4,16 @@
 
 #include "compiler/loops/products.h"
 
+// Which of its cycles' scores a family has. Where some reinforce while others balance, adding them would hide both, so
+// the cycles make two families.
+typedef enum { SIGNS_BOTH, SIGNS_POSITIVE, SIGNS_NEGATIVE } FamilySigns;
+
 // Cycles that go through the same named values, or unless each is wanted, through the same members.
 typedef struct {
     uint32_t first, count; // in the set's cycles
     uint32_t subsystem;    // the lowest of the partitions that families join to its own
-    double size, sum;      // of its relative scores over all times, without their signs and with them
+    FamilySigns signs;
+    double size, sum; // of its relative scores over all times, without their signs and with them
 } LoopFamily;
 
 typedef struct {
@@ -34,7 +39,7 @@ LoopFamilies sort_into_families(CycleSet *set, bool each);
 
 // ---- relative_scores.c
 
-// Fills in the weights, and each family's `size` and `sum`.
+// Fills in the weights, and each family's `size` and `sum`. A family whose cycles oppose each other becomes two.
 void score_families(LoopFamilies *families);
 
 // Fills in details that have their `family`. Their scores go to `arena`.

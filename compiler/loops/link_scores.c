@@ -206,6 +206,7 @@ static void record(LinkScorer *scorer, uint32_t from, uint32_t to, double score)
     if (score == 0) return;
 
     ScoredLink *scored = &scores->links.items[link];
+    if (!scored->active) scored->woke = time;
     scored->active |= UINT64_C(1) << time / scorer->times_to_a_bit % ACTIVITY_BITS;
     scored->ever_positive |= score > 0;
     scored->ever_negative |= score < 0;

@@ -23,6 +23,7 @@ typedef VEC(BlockScores) LinkBlock;
 typedef struct {
     uint32_t from, to; // cells
     uint64_t active;   // a bit for each of 64 parts of the run in which it has a score
+    uint32_t woke;     // the first of the times at which it has one
     bool ever_positive, ever_negative;
 } ScoredLink;
 

@@ -48,6 +48,7 @@ static bool analyse(LoopAnalysis *analysis, const Outputs *of, Run *run, const R
     rank_loops(&families, targets.count, analysis, arena);
 
     analysis->complete = cycles.complete;
+    analysis->counted_times = cycles.counted_times;
     analysis->finding = finding_of(analysis, network, &scores);
     return true;
 }

@@ -25,6 +25,7 @@ typedef struct {
     bool is_stock;
     RunPolarity polarity;
     bool delayed; // the link goes through the state of a call, such as SMOOTH or DELAY
+    bool grouped; // or through a group operator of this value's equation, which counts as a value of its own
 } LoopStop;
 
 // A loop, or several that differ only in instances or elements. The strongest of those gives the names.
@@ -41,7 +42,8 @@ typedef VEC(ScoredLoop *) ScoredLoops;
 
 typedef struct {
     ScoredLoop *loop;
-    double share; // its mean over a period
+    double share;  // its mean over a period
+    bool inflated; // it owes that to stocks that are nearly in balance
 } LoopShare;
 
 // A stretch of the run in which one loop is mostly the strongest.
@@ -65,6 +67,7 @@ typedef struct {
     Strings stocks;     // the first few, by the strength of their loops
     size_t stock_count; // with those of every instance
     size_t loop_count;  // where like loops count once
+    size_t joined_at;   // before this one of the times, some of its stocks are separate groups; or 0
     DominancePeriods periods;
     ScoredLoops loops; // the strongest, and any other that leads a period
     VEC(Behaviour) behaviour;
@@ -81,7 +84,8 @@ typedef struct {
     const Model *model;
     LoopOptions options;
     LoopFinding finding;
-    bool complete; // every active loop was found
+    bool complete;        // every active loop was found
+    size_t counted_times; // if not, that still holds at so many of the first times
 
     const double *times;
     size_t time_count;

@@ -94,7 +94,7 @@ static DominancePeriod describe_period(Arena *arena, const ScoredLoops *loops, L
             if (shares[i] > shares[best] * (1 + ROUNDING)) best = i;
         if (shares[best] == 0) break;
 
-        VEC_PUSH(arena, &period.leaders, (LoopShare){loops->items[best], shares[best]});
+        VEC_PUSH(arena, &period.leaders, (LoopShare){.loop = loops->items[best], .share = shares[best]});
         together += shares[best];
         shares[best] = 0;
         period.dominate = together > 0.5 + ROUNDING;

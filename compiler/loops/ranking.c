@@ -1,5 +1,6 @@
 #include "compiler/loops/ranking.h"
 
+#include "compiler/loops/inflation.h"
 #include "compiler/loops/min_heap.h"
 #include "compiler/loops/periods.h"
 #include "compiler/loops/stops.h"
@@ -205,6 +206,22 @@ static void tell_story(LoopRanking *ranking, Subsystem *subsystem, const Ids *st
     }
 }
 
+// Finds what the story must warn of. The subsystem's leaders have been described.
+static void find_cautions(const LoopRanking *ranking, Subsystem *subsystem, uint32_t id) {
+    const CycleSet *set = ranking->set;
+    for (size_t i = 0; i < set->partitions.count; i++)
+        if (ranking->families->subsystem_of[i] == id && set->joined_at[i] > subsystem->joined_at)
+            subsystem->joined_at = set->joined_at[i];
+
+    // A loop that has no rival has the whole, however its score comes about.
+    if (subsystem->loop_count == 1) return;
+    VEC_EACH (period, &subsystem->periods)
+        VEC_EACH (leader, &period->leaders) {
+            const RankedLoop *ranked = (const RankedLoop *)leader->loop;
+            leader->inflated = share_is_inflated(set, &ranked->links, ranked->loop.score, period);
+        }
+}
+
 static void list_loops(LoopRanking *ranking, Subsystem *subsystem, const Ids *strongest) {
     size_t told = ranking->analysis->options.most ? ranking->analysis->options.most : USUAL_TOLD;
 
@@ -241,6 +258,7 @@ void rank_loops(const LoopFamilies *families, size_t targets, LoopAnalysis *anal
         uint32_t id = largest.items[i];
         Subsystem subsystem = {.stock_count = stock_counts[id], .loop_count = ranking.loop_counts[id]};
         tell_story(&ranking, &subsystem, &strongest[i]);
+        find_cautions(&ranking, &subsystem, id);
         VEC_PUSH(arena, &analysis->subsystems, subsystem);
     }
 

@@ -3,6 +3,8 @@
 
 // Cycles whose strengths differ by less than this part are equally strong.
 #define AS_STRONG 1e-6
+// Cycles oppose each other if more than this part of their scores would cancel, which rounding cannot do.
+#define OPPOSED 1e-9
 
 static BlockScores *weights_of(const LoopFamilies *families, size_t block) {
     return families->weights + block * families->set->partitions.count;
@@ -59,6 +61,38 @@ static inline void tally(LoopFamily *family, const BlockScores *score) {
     family->sum += (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
+// Adds a block of the cycles' scores to the family's totals. Returns how much of their sizes cancels in the sum.
+static double tally_cycles(const LoopFamilies *families, const BlockScores *weights, LoopFamily *family) {
+    BlockScores sum = relative_score(families, weights, family->first);
+    BlockScores size;
+    EACH_TIME(t) size.at[t] = fabs(sum.at[t]);
+    for (uint32_t i = 1; i < family->count; i++) {
+        BlockScores score = relative_score(families, weights, family->first + i);
+        add_scores(&sum, &score);
+        EACH_TIME(t) size.at[t] += fabs(score.at[t]);
+    }
+    tally(family, &sum);
+
+    double cancelled = 0;
+    EACH_TIME(t) cancelled += size.at[t] - fabs(sum.at[t]);
+    return cancelled;
+}
+
+// Leaves a family its positive scores, and gives the negative ones to a new one. `gross` is the size of them all.
+static void split_by_sign(LoopFamilies *families, size_t id, double gross) {
+    LoopFamily *positive = &families->families.items[id];
+    LoopFamily negative = *positive;
+
+    positive->signs = SIGNS_POSITIVE;
+    positive->size = (gross + positive->sum) / 2;
+    positive->sum = positive->size;
+
+    negative.signs = SIGNS_NEGATIVE;
+    negative.size = (gross - negative.sum) / 2;
+    negative.sum = -negative.size;
+    VEC_PUSH(families->set->arena, &families->families, negative);
+}
+
 void score_families(LoopFamilies *families) {
     const CycleSet *set = families->set;
     size_t blocks = set->scores->blocks.count;
@@ -68,6 +102,8 @@ void score_families(LoopFamilies *families) {
     families->products = NEW(set->arena, CycleProducts);
     *families->products = products_open(set);
     BlockScores *active = NEW_ARRAY(set->arena, BlockScores, set->partitions.count);
+    size_t count = families->families.count;
+    double *cancelled = NEW_ARRAY(set->arena, double, count);
 
     for (size_t block = 0; block < blocks; block++) {
         products_multiply(families->products, block);
@@ -75,14 +111,26 @@ void score_families(LoopFamilies *families) {
 
         const BlockScores *weights = weights_of(families, block);
         VEC_EACH (family, &families->families) {
-            BlockScores score = relative_score(families, weights, family->first);
-            for (uint32_t i = 1; i < family->count; i++) {
-                BlockScores more = relative_score(families, weights, family->first + i);
-                add_scores(&score, &more);
+            if (family->count > 1) {
+                cancelled[family - families->families.items] += tally_cycles(families, weights, family);
+                continue;
             }
+
+            // A model without instances has a family for each cycle, and spends most of its time here.
+            BlockScores score = relative_score(families, weights, family->first);
             tally(family, &score);
         }
     }
+
+    for (size_t id = 0; id < count; id++) {
+        double gross = families->families.items[id].size + cancelled[id];
+        if (cancelled[id] > OPPOSED * gross) split_by_sign(families, id, gross);
+    }
+}
+
+static inline void keep_signs(BlockScores *score, FamilySigns signs) {
+    if (signs == SIGNS_POSITIVE) EACH_TIME(t) score->at[t] = score->at[t] > 0 ? score->at[t] : 0;
+    if (signs == SIGNS_NEGATIVE) EACH_TIME(t) score->at[t] = score->at[t] < 0 ? score->at[t] : 0;
 }
 
 // Adds a block to the detail's score, and to the size of each of its cycles.
@@ -92,11 +140,12 @@ static void detail_block(const LoopFamilies *families, size_t block, FamilyDetai
 
     for (uint32_t cycle = family->first; cycle < family->first + family->count; cycle++) {
         BlockScores score = relative_score(families, weights_of(families, block), cycle);
+        keep_signs(&score, family->signs);
         add_scores(&sum, &score);
 
         LoopFamily alone = {0};
         tally(&alone, &score);
-        sizes[cycle] += alone.size;
+        sizes[cycle - family->first] += alone.size;
     }
 
     // Rounding may take a sum of shares past the whole.
@@ -119,16 +168,16 @@ static uint64_t place_of_cycle(const CycleSet *set, uint32_t cycle, Ids *stack, 
 static void choose_strongest(const LoopFamilies *families, const double *sizes, FamilyDetail *detail) {
     const LoopFamily *family = &families->families.items[detail->family];
     double greatest = 0;
-    for (uint32_t cycle = family->first; cycle < family->first + family->count; cycle++) {
-        if (sizes[cycle] > 0) detail->active++;
-        greatest = fmax(greatest, sizes[cycle]);
+    for (uint32_t i = 0; i < family->count; i++) {
+        if (sizes[i] > 0) detail->active++;
+        greatest = fmax(greatest, sizes[i]);
     }
 
     Ids stack = {0};
     Ids links = {0};
     uint64_t earliest = UINT64_MAX;
     for (uint32_t cycle = family->first; cycle < family->first + family->count; cycle++) {
-        if (sizes[cycle] < greatest * (1 - AS_STRONG)) continue;
+        if (sizes[cycle - family->first] < greatest * (1 - AS_STRONG)) continue;
 
         uint64_t place = place_of_cycle(families->set, cycle, &stack, &links);
         if (place >= earliest) continue;
@@ -142,12 +191,15 @@ void detail_families(const LoopFamilies *families, FamilyDetail *details, size_t
     size_t blocks = set->scores->blocks.count;
     if (!count) return;
 
-    double *sizes = NEW_ARRAY(set->arena, double, set->cycles.count);
-    for (size_t i = 0; i < count; i++) details[i].score = NEW_ARRAY(arena, double, blocks *BLOCK_TIMES);
+    double **sizes = NEW_ARRAY(set->arena, double *, count);
+    for (size_t i = 0; i < count; i++) {
+        sizes[i] = NEW_ARRAY(set->arena, double, families->families.items[details[i].family].count);
+        details[i].score = NEW_ARRAY(arena, double, blocks *BLOCK_TIMES);
+    }
 
     for (size_t block = 0; block < blocks; block++) {
         products_multiply(families->products, block);
-        for (size_t i = 0; i < count; i++) detail_block(families, block, &details[i], sizes);
+        for (size_t i = 0; i < count; i++) detail_block(families, block, &details[i], sizes[i]);
     }
-    for (size_t i = 0; i < count; i++) choose_strongest(families, sizes, &details[i]);
+    for (size_t i = 0; i < count; i++) choose_strongest(families, sizes[i], &details[i]);
 }

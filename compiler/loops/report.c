@@ -12,7 +12,7 @@ enum {
 };
 
 static const char STYLE[] = ".rings{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(310px,100%),1fr));"
-                            "gap:.5rem}.rings p{font-size:13px;margin-bottom:0}";
+                            "gap:.5rem}.rings p{font-size:13px;margin:1em 1em 0 0}";
 
 Heading loops_heading(Arena *arena, const LoopAnalysis *analysis, const BuildOptions *options) {
     const Model *model = analysis->model;
@@ -91,6 +91,9 @@ void loops_draw_subsystem(Chart *chart, const LoopAnalysis *analysis, const Subs
 
     if (subsystem->loop_count > subsystem->loops.count || subsystem->loops.count > MOST_LINES)
         chart_note(chart, arena_printf(arena, "The weaker of the %zu loops are not drawn.", subsystem->loop_count));
+
+    Strings cautions = say_cautions(arena, analysis, subsystem);
+    VEC_EACH (caution, &cautions) chart_note(chart, *caution);
 }
 
 void loops_write_chart(const LoopAnalysis *analysis, const Heading *heading, Text *out) {

@@ -82,11 +82,13 @@ void describe_stops(const CycleSet *set, const Ids *links, ScoredLoop *loop, Are
     VEC_PUSH(arena, &loop->stops, (LoopStop){0});
     size_t first = 0;
     bool delayed = false;
+    bool grouped = false;
 
     for (size_t end = 1; end <= links->count; end++) {
         const LoopCell *cell = source_of(set, links->items[end % links->count]);
         bool is_named = cell_is_named(cell);
         if (!is_named && cell->kind == CELL_STATE) delayed = true;
+        if (cell_is_group(cell)) grouped = true;
         if (!is_named && end < links->count) continue;
 
         LoopStop stop = {
@@ -95,6 +97,7 @@ void describe_stops(const CycleSet *set, const Ids *links, ScoredLoop *loop, Are
             .is_stock = is_named && cell->kind == CELL_STATE,
             .polarity = polarity_of_links(set->scores, (NodeSlice){links->items + first, end - first}, loop->score),
             .delayed = delayed,
+            .grouped = grouped,
         };
         if (end < links->count) {
             VEC_PUSH(arena, &loop->stops, stop);
@@ -103,5 +106,6 @@ void describe_stops(const CycleSet *set, const Ids *links, ScoredLoop *loop, Are
         }
         first = end;
         delayed = false;
+        grouped = false;
     }
 }

@@ -4,7 +4,7 @@
 #include "runtime/base/diagnostics.h"
 #include "runtime/base/label.h"
 
-enum { CHAIN_INDENT = 6, USUAL_WIDTH = 100 };
+enum { ITEM_INDENT = 2, CHAIN_INDENT = 6, USUAL_WIDTH = 100 };
 
 // Writes the pieces with blanks between them, on as many indented lines as they need.
 static void write_wrapped(Text *out, const Strings *pieces, int indent, size_t width) {
@@ -25,14 +25,14 @@ static void write_wrapped(Text *out, const Strings *pieces, int indent, size_t w
     text_add_char(out, '\n');
 }
 
-static void write_paragraph(Text *out, const char *text, size_t width) {
+static void write_paragraph(Text *out, const char *text, int indent, size_t width) {
     Strings words = {0};
     while (*text) {
         size_t size = strcspn(text, " ");
         VEC_PUSH(out->arena, &words, arena_string(out->arena, text, size));
         text += size + strspn(text + size, " ");
     }
-    write_wrapped(out, &words, 0, width);
+    write_wrapped(out, &words, indent, width);
 }
 
 static void write_periods(const LoopAnalysis *analysis, const Subsystem *subsystem, Text *out) {
@@ -59,16 +59,23 @@ void loops_write_story(const LoopAnalysis *analysis, size_t width, Text *out) {
     if (!width) width = USUAL_WIDTH;
 
     bool any_delay = false;
-    write_paragraph(out, say_finding(arena, analysis), width);
+    write_paragraph(out, say_finding(arena, analysis), 0, width);
 
     VEC_EACH (subsystem, &analysis->subsystems) {
         text_add_char(out, '\n');
-        write_paragraph(out, say_subsystem(arena, subsystem), width);
+        write_paragraph(out, say_subsystem(arena, subsystem), 0, width);
         write_periods(analysis, subsystem, out);
+
+        Strings cautions = say_cautions(arena, analysis, subsystem);
+        VEC_EACH (caution, &cautions) {
+            write_paragraph(out, *caution, ITEM_INDENT, width);
+            text_add_char(out, '\n');
+        }
 
         VEC_EACH (loop, &subsystem->loops) {
             Strings chain = say_chain(arena, *loop);
-            text_addf(out, "  %s: %s\n", (*loop)->id, say_loop(arena, *loop));
+            write_paragraph(out, arena_printf(arena, "%s: %s", (*loop)->id, say_loop(arena, *loop)), ITEM_INDENT,
+                            width);
             write_wrapped(out, &chain, CHAIN_INDENT, width);
             if (has_delay(*loop)) any_delay = true;
         }
@@ -79,6 +86,7 @@ void loops_write_story(const LoopAnalysis *analysis, size_t width, Text *out) {
 
     const char *untold = say_untold(arena, analysis);
     if (untold || any_delay) text_add_char(out, '\n');
-    if (any_delay) write_paragraph(out, "|| marks a link through the state of a call, such as SMOOTH or DELAY.", width);
-    if (untold) write_paragraph(out, untold, width);
+    if (any_delay)
+        write_paragraph(out, "|| marks a link through the state of a call, such as SMOOTH or DELAY.", 0, width);
+    if (untold) write_paragraph(out, untold, 0, width);
 }

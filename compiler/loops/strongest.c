@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     CycleSet *set;
     const CyclePartition *partition;
+    const bool *is_counted; // for each of the set's links
     Arena *arena;
     size_t links_to_a_tree, cycles_to_a_search;
 
@@ -149,8 +150,16 @@ static uint32_t path_of(StrongestSearch *search, size_t first, size_t count) {
     return path == fresh ? join_paths(set, head, tail) : path;
 }
 
+static bool was_counted(const StrongestSearch *search) {
+    VEC_EACH (link, &search->cycle)
+        if (!search->is_counted[search->partition->links.items[*link]]) return false;
+    return true;
+}
+
 static void keep_cycle(StrongestSearch *search) {
     CycleSet *set = search->set;
+    if (was_counted(search)) return;
+
     uint64_t key = 0;
     VEC_EACH (link, &search->cycle) key += hash_mix(*link, 0);
     if (id_table_intern(search->arena, &search->known_cycles, key, set->cycles.count) != set->cycles.count) return;
@@ -227,9 +236,10 @@ static StrongestSearch open_search(CycleSet *set, const CyclePartition *partitio
     return search;
 }
 
-void search_strongest_cycles(CycleSet *set, const CyclePartition *partition, double effort) {
+void search_strongest_cycles(CycleSet *set, const CyclePartition *partition, const bool *is_counted, double effort) {
     Arena scratch = arena_scratch(set->arena);
     StrongestSearch search = open_search(set, partition, &scratch);
+    search.is_counted = is_counted;
 
     Ids roots = {0};
     for (uint32_t node = 0; node < partition->cells.count; node++)
@@ -239,13 +249,13 @@ void search_strongest_cycles(CycleSet *set, const CyclePartition *partition, dou
     // Whole trees come before many times.
     double links_to_a_root = effort * SEARCH_LINKS / (double)(DIRECTIONS * roots.count);
     double affordable = fmin(fmax(links_to_a_root / (double)partition->links.count, LEAST_TIMES), MOST_TIMES);
-    size_t all_times = set->scores->times.count;
+    size_t all_times = set->scores->times.count - set->counted_times;
     size_t times = (size_t)fmin(affordable, (double)all_times);
     search.links_to_a_tree = (size_t)fmax(links_to_a_root / (double)times, LEAST_LINKS);
     search.cycles_to_a_search = (size_t)fmax(effort * SEARCH_CYCLES / (double)(times * roots.count), LEAST_CYCLES);
 
     for (size_t i = 0; i < times; i++) {
-        weigh_links(&search, (2 * i + 1) * all_times / (2 * times));
+        weigh_links(&search, set->counted_times + (2 * i + 1) * all_times / (2 * times));
         VEC_EACH (root, &roots) search_from(&search, *root);
     }
     arena_free(&scratch);

@@ -24,6 +24,11 @@ static void write_loop(Text *out, const ScoredLoop *loop, size_t times) {
         if (stop->delayed) json_write_string(out, NULL, stop->name);
     json_close_array(out);
 
+    json_open_array(out, "grouped");
+    VEC_EACH (stop, &loop->stops)
+        if (stop->grouped) json_write_string(out, NULL, stop->name);
+    json_close_array(out);
+
     json_write_number(out, "alike", (double)loop->alike);
     json_write_number(out, "mean", loop->mean);
     write_numbers(out, "score", loop->score, times);
@@ -36,6 +41,13 @@ bool loops_write_json(const LoopAnalysis *analysis, Arena *arena, Sink sink) {
     json_write_string(&out, "summary", say_finding(arena, analysis));
     json_write_bool(&out, "complete", analysis->complete);
     json_write_number(&out, "count", (double)analysis->loop_count);
+
+    json_open_array(&out, "cautions");
+    VEC_EACH (subsystem, &analysis->subsystems) {
+        Strings cautions = say_cautions(arena, analysis, subsystem);
+        VEC_EACH (caution, &cautions) json_write_string(&out, NULL, *caution);
+    }
+    json_close_array(&out);
 
     json_new_line(&out, 1);
     write_numbers(&out, "time", analysis->times, analysis->time_count);

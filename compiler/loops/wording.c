@@ -1,6 +1,7 @@
 #include "compiler/loops/wording.h"
 
 #include "compiler/model/agents.h"
+#include "runtime/base/number.h"
 
 enum { MOST_STOPS = 60 };
 
@@ -35,6 +36,17 @@ static const char *say_absence(Arena *arena, const LoopAnalysis *analysis) {
     return "No feedback loops are active in this run.";
 }
 
+static const char *say_time(const LoopAnalysis *analysis, size_t time) {
+    return model_time_text(analysis->model, analysis->times[time]);
+}
+
+static void say_partial(Text *text, const LoopAnalysis *analysis) {
+    text_add(text, " The list is partial");
+    if (analysis->counted_times) text_addf(text, " from %s on", say_time(analysis, analysis->counted_times));
+    text_add(text, ": there are too many loops to count, so the strongest were searched for, and the shares are among "
+                   "those.");
+}
+
 const char *say_finding(Arena *arena, const LoopAnalysis *analysis) {
     Text text = {.arena = arena};
     size_t count = analysis->loop_count;
@@ -51,9 +63,7 @@ const char *say_finding(Arena *arena, const LoopAnalysis *analysis) {
         text_addf(&text, " Only the saved steps are scored; a shorter %s shows what acts between them.",
                   analysis->options.interactive ? "SAVE" : "--save");
     if (model_has_actions(analysis->model)) text_add(&text, " Feedback through actions is not scored.");
-    if (!analysis->complete)
-        text_add(&text, " The list is partial: there are too many loops to count, so the strongest were searched for, "
-                        "and the shares are among those.");
+    if (!analysis->complete) say_partial(&text, analysis);
     return text_string(&text);
 }
 
@@ -82,9 +92,9 @@ const char *say_subsystem(Arena *arena, const Subsystem *subsystem) {
 }
 
 const char *say_period(Arena *arena, const LoopAnalysis *analysis, const DominancePeriod *period) {
-    const char *first = model_time_text(analysis->model, analysis->times[period->first]);
+    const char *first = say_time(analysis, period->first);
     if (period->first == period->last) return first;
-    return arena_printf(arena, "%s to %s", first, model_time_text(analysis->model, analysis->times[period->last]));
+    return arena_printf(arena, "%s to %s", first, say_time(analysis, period->last));
 }
 
 const char *say_leaders(Arena *arena, const DominancePeriod *period) {
@@ -94,7 +104,8 @@ const char *say_leaders(Arena *arena, const DominancePeriod *period) {
     Text text = {.arena = arena};
     for (size_t i = 0; i < count; i++) {
         LoopShare leader = period->leaders.items[i];
-        text_addf(&text, "%s%s (%s)", separator(i, count), leader.loop->id, say_share(arena, leader.share));
+        text_addf(&text, "%s%s (%s%s)", separator(i, count), leader.loop->id, say_share(arena, leader.share),
+                  leader.inflated ? ", inflated" : "");
     }
 
     text_add(&text, period->dominate ? " dominate" : " lead");
@@ -103,10 +114,57 @@ const char *say_leaders(Arena *arena, const DominancePeriod *period) {
     return text_string(&text);
 }
 
+// NULL if no leader's share is inflated.
+static const char *say_inflation(Arena *arena, const Subsystem *subsystem) {
+    Strings ids = {0};
+    VEC_EACH (loop, &subsystem->loops) {
+        bool inflated = false;
+        VEC_EACH (period, &subsystem->periods)
+            VEC_EACH (leader, &period->leaders)
+                if (leader->loop == *loop && leader->inflated) inflated = true;
+        if (inflated) VEC_PUSH(arena, &ids, (*loop)->id);
+    }
+    if (!ids.count) return NULL;
+
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < ids.count; i++) text_addf(&text, "%s%s", separator(i, ids.count), ids.items[i]);
+    text_addf(&text,
+              " may matter far less than %s. Where a share is marked inflated, the flows in and out of the loop's "
+              "stocks change almost in step. The method then favours loops through many stocks, however weak their "
+              "links. To see what such a loop does, cut one of its links and compare the runs.",
+              ids.count == 1 ? "its share says" : "their shares say");
+    return text_string(&text);
+}
+
+static const char *say_late_join(Arena *arena, const LoopAnalysis *analysis, const Subsystem *subsystem) {
+    size_t last = subsystem->joined_at - 1;
+    return arena_printf(arena,
+                        "Up to %s, these stocks are separate groups with no loop between them. Because a later loop "
+                        "joins them, their loops are ranked against each other from the start. To see each group's own "
+                        "story, end the run with %s %s.",
+                        say_time(analysis, last), analysis->options.interactive ? "SPEC STOP" : "--stop",
+                        NUMBER_TEXT(analysis->times[last]));
+}
+
+Strings say_cautions(Arena *arena, const LoopAnalysis *analysis, const Subsystem *subsystem) {
+    Strings cautions = {0};
+    if (subsystem->joined_at) VEC_PUSH(arena, &cautions, say_late_join(arena, analysis, subsystem));
+
+    const char *inflation = say_inflation(arena, subsystem);
+    if (inflation) VEC_PUSH(arena, &cautions, inflation);
+    return cautions;
+}
+
 const char *say_loop(Arena *arena, const ScoredLoop *loop) {
     Text text = {.arena = arena};
     text_addf(&text, "%s, %s on average", loop_polarity_name(loop->polarity), say_share(arena, loop->mean));
-    if (loop->alike > 1) text_addf(&text, ", for %zu alike", loop->alike);
+    if (loop->alike > 1) text_addf(&text, ", for %zu loops like this one", loop->alike);
+
+    VEC_EACH (stop, &loop->stops) {
+        if (!stop->grouped) continue;
+        text_addf(&text, ", by the group operator in %s", variable_member(stop->variable)->name->text);
+        break;
+    }
     return text_string(&text);
 }
 

@@ -21,6 +21,8 @@ const char *say_subsystem(Arena *arena, const Subsystem *subsystem);
 const char *say_period(Arena *arena, const LoopAnalysis *analysis, const DominancePeriod *period);
 // `R1 (40%) and B2 (21%) dominate`
 const char *say_leaders(Arena *arena, const DominancePeriod *period);
+// Why the subsystem's periods may mislead, in a paragraph for each reason.
+Strings say_cautions(Arena *arena, const LoopAnalysis *analysis, const Subsystem *subsystem);
 // `reinforcing, 48% on average`
 const char *say_loop(Arena *arena, const ScoredLoop *loop);
 

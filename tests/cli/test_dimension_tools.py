@@ -128,5 +128,5 @@ def test_the_class_diagram_shows_the_shapes_of_a_scenario(hector):
 def test_loops_are_between_elements(hector):
     found, _ = loops(hector, """DIMENSION Age 0 TO 2; STOCK P[Age] 1; RATE (P[0]) Births P[1];
         RATE (P, P[Age + 1]) Ageing[Age EXCEPT 2] P / 2; RATE (P, SINK) Ageing[2] P / 4;""")
-    assert found == [("balancing, 3 alike", "P[0] -(+)-> Ageing[0] -(-)-> P[0]"),
+    assert found == [("balancing, 3 loops like this one", "P[0] -(+)-> Ageing[0] -(-)-> P[0]"),
                      ("reinforcing", "P[0] -(+)-> Ageing[0] -(+)-> P[1] -(+)-> Births -(+)-> P[0]")]

@@ -112,7 +112,7 @@ def test_polarity(hector, rate, polarity):
 
 def test_loops_are_between_instances_not_classes(hector):
     found, out = loops(hector, LINE.read_text())
-    assert found == [("balancing, 2 alike", "Tubes.Pieces -(+)-> Welding.Work -(-)-> Tubes.Pieces"),
+    assert found == [("balancing, 2 loops like this one", "Tubes.Pieces -(+)-> Welding.Work -(-)-> Tubes.Pieces"),
                      ("balancing", "Bicycles.Pieces -(+)-> Store.Sales -(-)-> Bicycles.Pieces")]
     assert "no other loops" in out
 
@@ -120,7 +120,7 @@ def test_loops_are_between_instances_not_classes(hector):
 def test_a_ring_has_two_short_loops_a_cell_and_two_long_ones(hector):
     found, _ = loops(hector, RING % (7, 7))
     assert [(kind, path.count("->")) for kind, path in found] == \
-        [("balancing, 7 alike", 2)] * 2 + [("reinforcing", 14)] * 2
+        [("balancing, 7 loops like this one", 2)] * 2 + [("reinforcing", 14)] * 2
 
 
 def test_loops_follow_affects_and_sets(hector):
@@ -136,7 +136,7 @@ def test_a_matrix_has_the_sign_of_its_entries(hector, row, polarity):
     found, _ = loops(hector, """MODEL M { TABLE Contact FROM "contact.csv";
         CLASS G { STOCK I 1; RATE (I) Infect GROUPSUM([G], Contact(SELF, G) * I); }; };
         DEFINE D M { A = NEW G B = NEW G };""")
-    assert [kind for kind, _ in found] == [f"{polarity}, 2 alike", polarity]
+    assert [kind for kind, _ in found] == [f"{polarity}, 2 loops like this one", polarity]
 
 
 def test_the_count_is_stated(hector):
@@ -160,13 +160,13 @@ def test_state_chart(hector):
 
 def test_transitions_are_flows_in_loops(hector):
     found, _ = loops(hector, FLU)
-    assert found[:2] == [("balancing, 2 alike", "A.Well -(+)-> A.Catch -(-)-> A.Well"),
-                         ("balancing, 2 alike", "A.Sick -(+)-> A.Heal -(-)-> A.Sick")]
+    assert found[:2] == [("balancing, 2 loops like this one", "A.Well -(+)-> A.Catch -(-)-> A.Well"),
+                         ("balancing, 2 loops like this one", "A.Sick -(+)-> A.Heal -(-)-> A.Sick")]
     assert ("reinforcing", "A.Sick -(+)-> B.Catch -(+)-> B.Sick -(+)-> A.Catch -(+)-> A.Sick") in found
 
 
 def test_agents_yet_to_be_born_are_not_counted(hector):
     found, _ = loops(hector, """MODEL M { CLASS C { POSITION 0, 0; STOCK S 1; RATE (S) R -S;
         ACTION Breed WHEN S > 0.5 { NEW C { SET S = 1; }; MOVE 1, 1; }; }; }; DEFINE D M { A = NEW C[2] };""")
-    assert found == [("balancing, 2 alike", "A[1].S -(-)-> A[1].R -(+)-> A[1].S")]
+    assert found == [("balancing, 2 loops like this one", "A[1].S -(-)-> A[1].R -(+)-> A[1].S")]
     assert drawn(hector, "m.hm", "--kind", "instance")[0] == [["A[1]", "C"], ["A[2]", "C"]]

@@ -332,6 +332,66 @@ def test_a_group_that_many_share_counts_as_a_value(hector):
     assert [loop["mean"] for loop in inline["loops"]] == pytest.approx([loop["mean"] for loop in named["loops"]])
 
 
+BACKLOGS = {
+    "dimension": """SPEC STOP 3; DIMENSION D 1 TO 12; STOCK L[D] 20; RATE (SOURCE, L) In[D] 10;
+                    RATE (L, SINK) Out[D] L / (2 + GROUPSUM(D, L) / 100);""",
+    "vector": """SPEC STOP 3; DIMENSION D 1 TO 12; STOCK L[D] 20; RATE (SOURCE, L) In[D] 10;
+                 RATE (L, SINK) Out[D] L / (2 + SUM(L[*]) / 100);""",
+    "class": """MODEL M { CLASS C { STOCK L 20; RATE (SOURCE, L) In 10;
+                                    RATE (L, SINK) Out L / (2 + 12 * GROUPMEAN([C], L) / 100); }; };
+                DEFINE D M { SPEC STOP 3; A = NEW C[12] };""",
+}
+
+
+@pytest.mark.parametrize("form", BACKLOGS)
+def test_a_way_through_a_sum_is_another_loop(hector, form):
+    """In the first step each L goes from 20 to `after`. The links to Out share their divisor, which drops out."""
+    after = 30 - 20 / 4.4
+    direct = (after - 20) / 4.4
+    by_sum = (20 / 4.4 - 20 / (2 + 12 * after / 100)) / 12
+
+    loops = analyse(hector, BACKLOGS[form])["loops"]
+    assert [(loop["id"], loop["alike"], len(loop["grouped"]), loop["score"][0]) for loop in loops] == [
+        ("B1", 12, 0, pytest.approx(-direct / (direct + by_sum))),
+        ("R1", 12, 1, pytest.approx(by_sum / (direct + by_sum)))]
+    assert "for 12 loops like this one, by the group operator in Out\n" in hector("loops", "m.hm").stdout
+    assert analyse(hector, BACKLOGS[form], "--each")["count"] == 24
+
+
+def signed_shares(hector, text):
+    return [(loop["id"], loop["alike"], loop["variables"][0], pytest.approx(loop["score"]))
+            for loop in analyse(hector, text)["loops"]]
+
+
+def test_two_sums_that_pull_opposite_ways_are_two_loops(hector):
+    """A stock's links to a rate score 0.15 and -0.05. Each of 10 has a loop by either sum, and 90 pairs by both."""
+    text = """SPEC STOP 1; DIMENSION D 1 TO 10; STOCK S[D] 1;
+              RATE (S) R[D] GROUPSUM(D, 0.03 * S) - GROUPSUM(D, 0.01 * S);"""
+    whole = 10 * 0.15 + 10 * 0.05 + 90 * 0.15 * 0.05
+    assert signed_shares(hector, text) == [
+        ("R1", 10, "S[1]", [1.5 / whole] * 2), ("B1", 90, "S[1]", [-0.675 / whole] * 2),
+        ("B2", 10, "S[1]", [-0.5 / whole] * 2)]
+
+
+def test_a_rate_that_fills_one_element_and_drains_another_is_on_two_loops(hector):
+    """Moving is 0.1 * S[1] * S[2], and its two causes change by opposite amounts. So their effects are as 3 to 1."""
+    text = """SPEC STOP 0.001; SPEC DT 0.001; DIMENSION D 1 TO 2; STOCK S[D] 2 * D - 1;
+              RATE (S[1], S[2]) Moving 0.1 * S[1] * S[2];"""
+    loops = analyse(hector, text)["loops"]
+    assert [(loop["id"], loop["variables"][0], loop["score"][0]) for loop in loops] == [
+        ("B1", "S[1]", pytest.approx(-0.75)), ("R1", "S[2]", pytest.approx(0.25))]
+
+
+def test_instances_that_grow_do_not_hide_those_that_shrink(hector):
+    text = "SPEC STOP 1; DIMENSION D 1 TO 4; STOCK S[D] 1; RATE (S) R[D] S * IF(D = 4, -0.1, 0.1);"
+    assert signed_shares(hector, text) == [("R1", 3, "S[1]", [0.75] * 2), ("B1", 1, "S[4]", [-0.25] * 2)]
+
+
+def test_like_loops_that_turn_together_stay_one(hector):
+    text = "SPEC STOP 100; DIMENSION D 1 TO 3; STOCK S[D] 5; RATE (S) R[D] 0.12 * S * (1 - S / 1000);"
+    assert [(loop["id"], loop["alike"]) for loop in analyse(hector, text)["loops"]] == [("M1", 3)]
+
+
 # ---- How many
 
 
@@ -374,6 +434,67 @@ def test_past_the_limit_the_strongest_are_found(hector):
     found = analyse(hector, all_to_all(14), "--max", 14)
     assert not found["complete"] and "partial" in found["summary"]
     assert {tuple(loop["variables"]) for loop in found["loops"]} == {(f"S{i}", f"R{i}") for i in range(14)}
+
+
+def test_loops_from_before_the_links_that_make_too_many_are_all_counted(hector):
+    """Seven stocks all feed each other. From time 6 on, all 14 do."""
+    def term(i, j):
+        return f" + S{j} / {90 + j}" + " * (TIME >= 6)" * (max(i, j) >= 7)
+
+    text = "SPEC STOP 9;" + "".join(
+        f"STOCK S{i} {i + 1}; RATE (S{i}) R{i} {''.join(term(i, j) for j in range(14) if j != i)[2:]} + S{i} / 2 * "
+        f"(TIME >= {6 * (i >= 7)});" for i in range(14))
+    assert "partial from 6 on" in analyse(hector, text)["summary"]
+
+    def early(*options):
+        loops = analyse(hector, text, "--max", 100_000, *options)["loops"]
+        return [(turned(loop["variables"]), loop["score"][3]) for loop in loops if loop["score"][3]]
+
+    whole = early()
+    assert len(whole) == sum(math.comb(7, size) * math.factorial(size - 1) for size in range(1, 8))
+    assert dict(whole) == pytest.approx(dict(early("--stop", 4)), rel=1e-9, abs=0)
+
+
+# ---- Where the shares mislead
+
+
+def tracking(coupling):
+    """Two stocks that keep up with a slow trend, and feed each other."""
+    return f"""SPEC STOP 60; STOCK A 0; STOCK B 0;
+               RATE (A) InA 9 + EXP(TIME / 1e4) + {coupling} * B; RATE (A, SINK) OutA A / 2;
+               RATE (B) InB 9 + EXP(TIME / 1e4) + {coupling} * A; RATE (B, SINK) OutB B / 2;"""
+
+
+def test_a_weak_loop_that_leads_among_stocks_in_balance_is_marked(hector):
+    """Each stock's change grows by 1e-4 of itself in a step. So its own loop scores 0.5 / 1e-4, and the loop through
+    both (0.02 / 1e-4) ^ 2, which is four fifths of the whole, though its gain is 0.16%."""
+    found = analyse(hector, tracking(0.02))
+    shared, = (loop for loop in found["loops"] if len(loop["variables"]) == 4)
+    assert shared["score"][-1] == pytest.approx(0.8, abs=1e-3)
+
+    caution, = found["cautions"]
+    assert caution.startswith("R1 may matter far less")
+    story = hector("loops", "m.hm").stdout
+    assert re.search(r"to 60 +R1 \(\d+%, inflated\) dominates", story) and story.count(", inflated") == 1
+    for form in "svg", "html":
+        assert "R1 may matter far less" in hector("loops", "m.hm", "--format", form).stdout
+
+
+def test_a_strong_loop_among_stocks_in_balance_is_not_marked(hector):
+    found = analyse(hector, tracking(0.2))
+    assert (found["loops"][0]["id"], found["cautions"]) == ("R1", [])
+
+
+@pytest.mark.parametrize("start, words", [(0, None), (20, "Up to 19, these stocks are separate groups")])
+def test_groups_that_a_later_loop_joins_are_told_of(hector, start, words):
+    text = GROWTH.replace("STOP 10", "STOP 40") + f"""STOCK Waste 1; RATE (Waste) Dumping Pop;
+        RATE (Waste, SINK) Rotting Waste / 50; RATE (Pop, SINK) Poisoned IF(TIME >= {start}, Waste / 1000, 0);"""
+    cautions = analyse(hector, text)["cautions"]
+    assert [caution[:len(words)] for caution in cautions] == [words] * bool(words)
+    if words:
+        assert cautions[0].endswith("--stop 19.")
+        assert_steady(scores(hector, text, "--stop", 19),
+                      {"Pop Births": 0.75, "Pop Deaths": -0.25, "Waste Rotting": -1})
 
 
 # ---- --of
@@ -460,6 +581,16 @@ def test_chart_and_report(hector):
     balancing, reinforcing = map(texts, re.findall("<figure>.*?(<svg.*?</svg>)", page, re.S))
     assert balancing == ["\N{MINUS SIGN}", "Pop", "+", "Room", "+", "Growth", "B1"]
     assert reinforcing == ["+", "Pop", "+", "Growth", "R1"]
+
+
+def test_names_on_a_ring_break_between_words(hector):
+    text = """SPEC STOP 3; DIMENSION D "Castle Hill"; STOCK OpenLeaks[D] 1; PROC Hospitalisations[D] OpenLeaks;
+              RATE (OpenLeaks) AverageRepairsEachMonth[D] Hospitalisations;"""
+    page = hector("loops", hector.write("m.hm", text), "--format", "html").stdout
+    ring, = re.findall("<figure>.*?(<svg.*?</svg>)", page, re.S)[-1:]
+    assert [text.text for text in ElementTree.fromstring(ring).iterfind(".//{*}text") if text.text != "+"] == [
+        "OpenLeaks", "[Castle Hill]", "Hospitalisations", "[Castle Hill]", "AverageRepairs", "EachMonth",
+        "[Castle Hill]", "R1"]
 
 
 def test_the_guide_shows_what_its_commands_print(hector):
