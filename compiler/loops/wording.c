@@ -139,7 +139,7 @@ static const char *say_inflation(Arena *arena, const Subsystem *subsystem) {
 static const char *say_late_join(Arena *arena, const LoopAnalysis *analysis, const Subsystem *subsystem) {
     size_t last = subsystem->joined_at - 1;
     return arena_printf(arena,
-                        "Up to %s, these stocks are separate groups with no loop between them. Because a later loop "
+                        "Up to %s, some of these stocks form groups with no loop between them. Because a later loop "
                         "joins them, their loops are ranked against each other from the start. To see each group's own "
                         "story, end the run with %s %s.",
                         say_time(analysis, last), analysis->options.interactive ? "SPEC STOP" : "--stop",

@@ -485,7 +485,7 @@ def test_a_strong_loop_among_stocks_in_balance_is_not_marked(hector):
     assert (found["loops"][0]["id"], found["cautions"]) == ("R1", [])
 
 
-@pytest.mark.parametrize("start, words", [(0, None), (20, "Up to 19, these stocks are separate groups")])
+@pytest.mark.parametrize("start, words", [(0, None), (20, "Up to 19, some of these stocks form groups")])
 def test_groups_that_a_later_loop_joins_are_told_of(hector, start, words):
     text = GROWTH.replace("STOP 10", "STOP 40") + f"""STOCK Waste 1; RATE (Waste) Dumping Pop;
         RATE (Waste, SINK) Rotting Waste / 50; RATE (Pop, SINK) Poisoned IF(TIME >= {start}, Waste / 1000, 0);"""
