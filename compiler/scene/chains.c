@@ -1,10 +1,15 @@
 // Sets each chain of stocks and flows on a grid, depth first. A stock's first flows continue its row, those to other
-// stocks before those to clouds. Further inflows go above it, and further outflows below.
+// stocks before those to clouds. Further inflows go above it, and further outflows below. A flow that returns
+// to its stock, as between the elements of an ageing chain, stands straight above or below that.
 #include <math.h>
 
 #include "compiler/scene/parts.h"
 
-enum { COLUMN_GAP = 34, ROW_GAP = 30 };
+enum {
+    COLUMN_GAP = 34,
+    ROW_GAP = 30,
+    RETURNS_APART = 14, // between the upright pipes of such flows, as in tools/web/page/diagram_routes.ts
+};
 
 typedef struct {
     int column, row;
@@ -12,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const Drawing *drawing;
-    const SceneView *view;
+    SceneView *view;
     Chains chains;
     Ids *pipes;      // for each symbol, among the connectors
     GridCell *cells; // for each symbol that has a chain
@@ -42,6 +47,21 @@ static uint32_t beyond(const ChainBuilder *builder, uint32_t flow, uint32_t pipe
     VEC_EACH (other, &builder->pipes[flow])
         if (*other != pipe) return other_end(pipe_at(builder, *other), flow);
     return NONE;
+}
+
+// Whether the symbol is a flow from the stock to itself.
+static bool returns_to(const ChainBuilder *builder, uint32_t flow, uint32_t stock) {
+    const Ids *pipes = &builder->pipes[flow];
+    if (kind_of(builder, flow) != BOX_FLOW || pipes->count != 2) return false;
+
+    VEC_EACH (pipe, pipes)
+        if (other_end(pipe_at(builder, *pipe), flow) != stock) return false;
+    return true;
+}
+
+static bool is_returning_flow(const ChainBuilder *builder, uint32_t symbol) {
+    const Ids *pipes = &builder->pipes[symbol];
+    return pipes->count > 0 && returns_to(builder, symbol, other_end(pipe_at(builder, pipes->items[0]), symbol));
 }
 
 static bool is_between(int value, int one, int other) {
@@ -77,17 +97,54 @@ static GridCell cell_after(const ChainBuilder *builder, uint32_t symbol, uint32_
     return cell;
 }
 
-static void set_from(ChainBuilder *builder, uint32_t symbol, GridCell cell, uint32_t first) {
+static void set_at(ChainBuilder *builder, uint32_t symbol, GridCell cell, uint32_t first) {
     builder->chains.of[symbol] = first;
     builder->cells[symbol] = cell;
     VEC_PUSH(builder->drawing->arena, &builder->members, symbol);
+}
+
+// Whether another of the stock's pipes runs up (-1) or down (1) from it.
+static bool has_upright(const ChainBuilder *builder, uint32_t stock, int side) {
+    VEC_EACH (pipe, &builder->pipes[stock]) {
+        uint32_t flow = other_end(pipe_at(builder, *pipe), stock);
+        if (!is_set(builder, flow) || returns_to(builder, flow, stock)) continue;
+        if ((builder->cells[flow].row - builder->cells[stock].row) * side > 0) return true;
+    }
+    return false;
+}
+
+// Sets the flows that return to a stock, by turns below and above it, but clear of its other pipes. The stock becomes
+// so wide that their pipes pass outside their names.
+static void set_returning_flows(ChainBuilder *builder, uint32_t stock) {
+    Rectangle *place = &builder->view->symbols.items[stock].place;
+    double widths[2] = {0}; // that the flows need, above and below
+    int side = 1;
+
+    VEC_EACH (pipe, &builder->pipes[stock]) {
+        uint32_t flow = other_end(pipe_at(builder, *pipe), stock);
+        if (is_set(builder, flow) || !returns_to(builder, flow, stock)) continue;
+        if (has_upright(builder, stock, side)) side = -side;
+
+        GridCell cell = builder->cells[stock];
+        while (!is_free(builder, cell.row, cell.column, cell.column)) cell.row += side;
+        set_at(builder, flow, cell, builder->chains.of[stock]);
+
+        double *width = &widths[side > 0];
+        *width = fmax(*width, builder->view->symbols.items[flow].place.width) + 2 * RETURNS_APART;
+        place->width = fmax(place->width, *width);
+        side = -side;
+    }
+}
+
+static void set_from(ChainBuilder *builder, uint32_t symbol, GridCell cell, uint32_t first) {
+    set_at(builder, symbol, cell, first);
 
     for (int takes_clouds = 0; takes_clouds <= 1; takes_clouds++) {
         VEC_EACH (pipe, &builder->pipes[symbol]) {
             uint32_t next = other_end(pipe_at(builder, *pipe), symbol);
             uint32_t far = beyond(builder, next, *pipe);
             bool to_cloud = far != NONE && kind_of(builder, far) == BOX_CLOUD;
-            if (is_set(builder, next) || (to_cloud && !takes_clouds)) continue;
+            if (is_set(builder, next) || (to_cloud && !takes_clouds) || returns_to(builder, next, symbol)) continue;
 
             set_from(builder, next, cell_after(builder, symbol, *pipe), first);
         }
@@ -96,11 +153,15 @@ static void set_from(ChainBuilder *builder, uint32_t symbol, GridCell cell, uint
 
 // A pipe runs up or down from its stock, and then across to its flow. Returns whether it meets another symbol.
 static bool is_blocked(const ChainBuilder *builder, const Arrow *pipe) {
-    GridCell flow = builder->cells[pipe->kind == ARROW_INFLOW ? pipe->from : pipe->to];
-    GridCell stock = builder->cells[pipe->kind == ARROW_INFLOW ? pipe->to : pipe->from];
+    uint32_t flow_symbol = pipe->kind == ARROW_INFLOW ? pipe->from : pipe->to;
+    uint32_t stock_symbol = other_end(pipe, flow_symbol);
+    GridCell flow = builder->cells[flow_symbol];
+    GridCell stock = builder->cells[stock_symbol];
+    bool returns = returns_to(builder, flow_symbol, stock_symbol);
 
     VEC_EACH (member, &builder->members) {
         if (*member == pipe->from || *member == pipe->to) continue;
+        if (returns && returns_to(builder, *member, stock_symbol)) continue;
 
         GridCell cell = builder->cells[*member];
         if (cell.column == stock.column && is_between(cell.row, stock.row, flow.row)) return true;
@@ -148,7 +209,7 @@ static void measure(const ChainBuilder *builder) {
     }
 }
 
-Chains chains_find(const Drawing *drawing, const SceneView *view) {
+Chains chains_find(const Drawing *drawing, SceneView *view) {
     Arena *arena = drawing->arena;
     size_t count = view->symbols.count;
     ChainBuilder builder = {
@@ -172,10 +233,11 @@ Chains chains_find(const Drawing *drawing, const SceneView *view) {
     }
 
     for (uint32_t symbol = 0; symbol < count; symbol++) {
-        if (is_set(&builder, symbol)) continue;
+        if (is_set(&builder, symbol) || is_returning_flow(&builder, symbol)) continue;
 
         builder.members.count = 0;
         set_from(&builder, symbol, (GridCell){0, 0}, symbol);
+        for (size_t i = 0; i < builder.members.count; i++) set_returning_flows(&builder, builder.members.items[i]);
         if (!is_tangled(&builder)) {
             measure(&builder);
             continue;

@@ -78,8 +78,13 @@ static Rectangle place_of_pipe(const SceneView *view, const Arrow *pipe) {
     const Rectangle *from = &view->symbols.items[pipe->from].place;
     const Rectangle *to = &view->symbols.items[pipe->to].place;
     const Rectangle *flow = pipe->kind == ARROW_INFLOW ? from : to;
+    const Rectangle *stock = pipe->kind == ARROW_INFLOW ? to : from;
+    double level = flow->y - (flow->height - VALVE_SIZE) / 2;
 
-    return (Rectangle){(from->x + to->x) / 2, flow->y - (flow->height - VALVE_SIZE) / 2, fabs(from->x - to->x), 0};
+    // The pipes of a flow that returns to its stock enclose all between the two.
+    if (fabs(flow->x - stock->x) < 1)
+        return (Rectangle){stock->x, (level + stock->y) / 2, stock->width, fabs(level - stock->y)};
+    return (Rectangle){(from->x + to->x) / 2, level, fabs(from->x - to->x), 0};
 }
 
 // Returns a body for each chain of a group.

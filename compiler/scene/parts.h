@@ -13,6 +13,8 @@ SceneSymbol symbol_of_box(const Drawing *drawing, uint32_t index, SceneSymbolKin
 SceneSymbol symbol_of_text(Arena *arena, SceneSymbolKind kind, const char *text, double width);
 // Makes room above a flow's name for its valve, which is then where the centre was.
 void symbol_add_valve(SceneSymbol *symbol);
+// Adds a line to a symbol that has no place yet.
+void symbol_add_line(Arena *arena, SceneSymbol *symbol, const char *text);
 double text_width(const char *text);
 
 // authored.c
@@ -32,8 +34,8 @@ typedef struct {
 
 // chains.c
 // Sets stocks and flows in rows, so that material runs from left to right. Those whose pipes would tangle are
-// left as symbols alone.
-Chains chains_find(const Drawing *drawing, const SceneView *view);
+// left as symbols alone. A stock is widened for the flows that return to it.
+Chains chains_find(const Drawing *drawing, SceneView *view);
 
 // stress.c
 // Places the symbols so that their distances follow those along the connectors. They may overlap.

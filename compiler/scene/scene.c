@@ -104,6 +104,23 @@ static void add_connectors(const SceneBuilder *builder, SceneView *view, uint32_
     }
 }
 
+// An end such as `Pipes[District, "80+"]` is longer than its pipe, so its elements go under the flow's name.
+static void move_ends_to_flows(Arena *arena, SceneView *view, ArrowKind kind) {
+    VEC_EACH (connector, &view->connectors) {
+        Arrow *pipe = &connector->arrow;
+        if (pipe->kind != kind || !pipe->text || !strchr(pipe->text, '[')) continue;
+
+        // The pipe shows which stock it is, but not the relation that leads there.
+        size_t name = strcspn(pipe->text, ".[");
+        const char *end = pipe->text[name] == '[' ? pipe->text + name : pipe->text;
+
+        bool is_inflow = kind == ARROW_INFLOW;
+        SceneSymbol *flow = &view->symbols.items[is_inflow ? pipe->from : pipe->to];
+        symbol_add_line(arena, flow, arena_printf(arena, "%s %s", is_inflow ? "to" : "from", end));
+        pipe->text = NULL;
+    }
+}
+
 static void lay_out(const SceneBuilder *builder, SceneView *view) {
     const Drawing *drawing = &builder->scene->drawing;
     Chains chains = chains_find(drawing, view);
@@ -124,6 +141,8 @@ static void add_view(const SceneBuilder *builder, const char *name, const Ids *b
     VEC_EACH (box, boxes) add_connectors(builder, &view, *box, boxes->count);
     VEC_EACH (symbol, &view.symbols) builder->symbol_of[symbol->box] = NONE;
 
+    move_ends_to_flows(builder->scene->drawing.arena, &view, ARROW_OUTFLOW);
+    move_ends_to_flows(builder->scene->drawing.arena, &view, ARROW_INFLOW);
     lay_out(builder, &view);
     VEC_PUSH(builder->scene->drawing.arena, &builder->scene->views, view);
 }

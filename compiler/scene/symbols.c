@@ -69,6 +69,13 @@ void symbol_add_valve(SceneSymbol *symbol) {
     place->y += (place->height - VALVE_SIZE) / 2;
 }
 
+void symbol_add_line(Arena *arena, SceneSymbol *symbol, const char *text) {
+    const char *line = label_fit(arena, text, DRAWING_LABEL_WIDTH);
+    VEC_PUSH(arena, &symbol->lines, line);
+    symbol->place.width = fmax(symbol->place.width, text_width(line) + 2 * TEXT_PADDING);
+    symbol->place.height += LINE_HEIGHT;
+}
+
 static void add_note(Arena *arena, SceneSymbol *symbol, const char *note) {
     symbol->note = label_fit(arena, note, DRAWING_LABEL_WIDTH / 2);
     symbol->place.width = fmax(symbol->place.width, ceil(NOTE_SCALE * text_width(symbol->note)));

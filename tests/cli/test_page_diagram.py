@@ -88,6 +88,26 @@ def test_loops_have_the_commands_names_and_are_marked(page):
 
 
 @in_each_browser
+def test_an_ageing_chain_has_its_pipes_apart_and_opens_whole(page):
+    page.open("""DIMENSION Band Young, Middle, Old; SPEC STOP 2; STOCK Pipes[Band] 10;
+        RATE (Pipes[Band], Pipes[Band + 1]) Ageing[Band EXCEPT Old] Pipes / 20;
+        RATE (Pipes[Old], Pipes[Young]) Renewal Pipes[Old] / 50;
+        RATE (Pipes[Old], Pipes[Middle]) Relining Pipes[Old] / 40;""", fragment="#view=diagram")
+    assert page.texts('.canvas [data-id="Renewal"] text') == ["Renewal", "from [Old]", "to [Young]"]
+    assert all(is_in_sight(page, name) for name in ids(page))
+
+    # Each pipe has an upright of its own, which passes no text.
+    crossings, uprights = page.browser.run("""
+        const pipes = [...document.querySelectorAll(".canvas .bore")];
+        const points = pipes.map((pipe) => pipe.getPointAtLength(pipe.getTotalLength() / 2));
+        const texts = [...document.querySelectorAll(".canvas .is-flow text")].map((text) => text.getBBox());
+        const along = pipes.flatMap((pipe) =>
+            Array.from({ length: pipe.getTotalLength() }, (_, length) => pipe.getPointAtLength(length)));
+        const covers = ({ x, y }) => texts.some((t) => x > t.x && x < t.x + t.width && y > t.y && y < t.y + t.height);
+        return [along.filter(covers).length, points.map(({ x, y }) => [x, y])];""")
+    assert crossings == 0 and len({tuple(point) for point in uprights}) == 6
+
+
 def test_the_keyboard_searches_steps_and_zooms(page):
     page.open(HERD, fragment="#view=diagram")
     page.find(".finder input").send_keys("BIRT", Keys.ENTER)

@@ -9,7 +9,9 @@ const LARGEST_FIT = 1.25;
 // Text is 10 pixels high at this scale.
 const LEGIBLE = 0.84;
 // It may be a little smaller, if a whole view is then in sight.
-const LEAST_OPENING_FIT = 0.7;
+const LEAST_READ = 0.7;
+// A first look is for the whole, as long as its shapes can be made out.
+const LEAST_OVERVIEW = 0.45;
 
 export class Camera {
   /** The diagram's point that is in the middle of the canvas. */
@@ -50,9 +52,15 @@ export class Camera {
     this.look(area, this.scaleFor(area));
   }
 
+  /** Shows all of the area, unless it would be too small even for an overview. */
+  survey(area: Rectangle, focus?: Point): void {
+    if (this.scaleFor(area) < LEAST_OVERVIEW) this.open(area, focus);
+    else this.fit(area);
+  }
+
   /** Shows all of the area if it can then be read, and else as much as can, around `focus`. */
   open(area: Rectangle, focus: Point = area): void {
-    const scale = this.scaleFor(area) < LEAST_OPENING_FIT ? LEGIBLE : this.scaleFor(area);
+    const scale = this.scaleFor(area) < LEAST_READ ? LEGIBLE : this.scaleFor(area);
     const [x, y] = this.slack(area, scale).map((room) => Math.max(-room, 0));
     this.look({ x: clamp(focus.x, area.x - x, area.x + x), y: clamp(focus.y, area.y - y, area.y + y) }, scale);
   }
@@ -61,7 +69,7 @@ export class Camera {
   reveal(area: Rectangle): void {
     const [x, y] = this.slack(area, this.scale).map((room) => Math.max(room + MARGIN / this.scale, 0));
     const isInSight = Math.abs(area.x - this.centre.x) <= x && Math.abs(area.y - this.centre.y) <= y;
-    if (!isInSight || this.scale < LEAST_OPENING_FIT) this.look(area, Math.max(this.scale, LEGIBLE));
+    if (!isInSight || this.scale < LEAST_READ) this.look(area, Math.max(this.scale, LEGIBLE));
   }
 
   /** Is called when the canvas has another size. */

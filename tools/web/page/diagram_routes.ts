@@ -5,6 +5,8 @@ const VALVE_SIZE = 16;
 const CLEARANCE = 2;
 const ARC_STEPS = 32;
 const SELF_RADIUS = 15;
+// Between the pipes of flows that return to their stock, as in compiler/scene/chains.c.
+const RETURNS_APART = 14;
 
 // An arc's height over its chord, in the order of preference. Most arcs bend one way, so that a loop looks round.
 const BENDS = [0.1, -0.1, 0.2, -0.2, 0.32, -0.32];
@@ -69,11 +71,16 @@ function arcThrough(from: Point, via: Point, to: Point): Point[] {
   return onCircle(centre, distance(centre, from), start, cross > 0 ? clockwise : clockwise - 2 * Math.PI);
 }
 
-/** The arc whose middle is so far to the left of the chord. */
-function arcOfHeight(from: Point, to: Point, height: number): Point[] {
+/** The point that is so far to the left of a line's middle. */
+function besideMiddle(from: Point, to: Point, height: number): Point {
   const middle = between(from, to, 0.5);
   const share = height / Math.max(distance(from, to), 1);
-  return arcThrough(from, { x: middle.x + (to.y - from.y) * share, y: middle.y - (to.x - from.x) * share }, to);
+  return { x: middle.x + (to.y - from.y) * share, y: middle.y - (to.x - from.x) * share };
+}
+
+/** The arc whose middle is so far to the left of the chord. */
+function arcOfHeight(from: Point, to: Point, height: number): Point[] {
+  return arcThrough(from, besideMiddle(from, to, height), to);
 }
 
 /** Drops the start of a line, up to where it leaves the area. */
@@ -131,21 +138,39 @@ export class Router {
     const isInflow = kind === "inflow";
     const [flow, stock] = (isInflow ? [from, to] : [to, from]).map((index) => this.view.symbols[index]);
     const valve = flow.shape === "flow" ? valveOf(flow) : flow;
-    if (slanting) return isInflow ? clipped(valve, [valve, stock], stock) : clipped(stock, [stock, valve], valve);
+    const returns = !this.view.authored && this.pipes.has(`${to} ${from}`);
+    if (slanting) {
+      // A flow's two pipes to one stock part, each to its own left.
+      const ends: Point[] = isInflow ? [valve, stock] : [stock, valve];
+      if (returns) ends.splice(1, 0, besideMiddle(ends[0], ends[1], RETURNS_APART));
+      return isInflow ? clipped(valve, ends, stock) : clipped(stock, ends, valve);
+    }
 
     const course: Point[] = [valve, ...(isInflow ? points : [...points].reverse())];
 
     const last = course[course.length - 1];
     const isLevel = Math.abs(last.y - stock.y) <= stock.height / 2;
     const isUpright = Math.abs(last.x - stock.x) <= stock.width / 2;
-    if (!this.view.authored && this.pipes.has(`${to} ${from}`))
-      course.push({ x: stock.x + (isInflow ? 0.4 : -0.4) * stock.width, y: last.y });
-    else if (!isLevel && !isUpright)
+    if (returns) {
+      const reach = isInflow ? this.reachOfReturn(from, to) : -this.reachOfReturn(to, from);
+      course.push({ x: stock.x + reach, y: last.y });
+    } else if (!isLevel && !isUpright) {
       course.push({ x: stock.x + Math.sign(last.x - stock.x) * stock.width * (isInflow ? 0.35 : 0.15), y: last.y });
+    }
 
     course.push(nearestIn(stock, course[course.length - 1]));
     const outwards = flow.shape === "flow" ? course : leaving(flow, course);
     return isInflow ? outwards : outwards.reverse();
+  }
+
+  // How far from a stock's middle the pipes of a flow that returns to it run. Those of farther flows run outside them.
+  private reachOfReturn(flow: number, stock: number): number {
+    const { symbols } = this.view;
+    const drop = (index: number): number => symbols[index].y - symbols[stock].y;
+    const returns = (index: number): boolean =>
+      this.pipes.has(`${index} ${stock}`) && this.pipes.has(`${stock} ${index}`);
+    const farther = symbols.filter((_, index) => returns(index) && drop(index) / drop(flow) > 1);
+    return symbols[stock].width / 2 - (farther.length + 0.5) * RETURNS_APART;
   }
 
   // Three quarters of a circle, around a corner on the right.

@@ -212,8 +212,9 @@ export class DiagramView {
   private aim(): void {
     this.needsOpening = this.canvas.clientWidth === 0;
     const symbols = this.sheet.targets();
-    const focus = this.sheet.symbolOf(this.box) ?? symbols.find(({ shape }) => shape === "stock") ?? symbols[0];
-    this.camera.open(this.sheet.bounds, focus);
+    const selected = this.sheet.symbolOf(this.box);
+    if (selected) this.camera.open(this.sheet.bounds, selected);
+    else this.camera.survey(this.sheet.bounds, symbols.find(({ shape }) => shape === "stock") ?? symbols[0]);
   }
 
   private decorate(): void {
