@@ -86,7 +86,6 @@ static void draw_layer(Arena *arena, const AgentSnapshot *snapshot, ChartGroups 
 
 static void draw_agents(Arena *arena, const AgentSnapshot *snapshot, Panel *panel) {
     ChartGroups groups = groups_of(arena, snapshot);
-    draw_layer(arena, snapshot, groups, NULL, panel);
 
     Map drawn = {0};
     for (size_t i = 0; i < snapshot->kind_count; i++) {
@@ -96,6 +95,9 @@ static void draw_agents(Arena *arena, const AgentSnapshot *snapshot, Panel *pane
         *map_slot_at(arena, &drawn, cell_size) = panel;
         draw_layer(arena, snapshot, groups, cell_size, panel);
     }
+
+    // The dots come last, since their legend must know which groups are ground.
+    draw_layer(arena, snapshot, groups, NULL, panel);
 }
 
 void agent_snapshot_draw_map(Arena *arena, const AgentSnapshot *snapshot, const char *unit, Chart *chart) {

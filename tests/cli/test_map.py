@@ -57,6 +57,10 @@ def test_what_fills_a_grid_and_stands_still_is_ground_under_the_others(hector):
     order = [part.get("fill") if part.get("shape-rendering") else part.get("stroke") for part in picture]
     assert order.index(colours["Plot: Wet"]) < order.index(colours["Cow"])
 
+    # In the legend, the ground is square and the others are round.
+    keys = {part.get("fill"): part.get("d") for part in picture if part.get("stroke") == "#888"}
+    assert "A" in keys[colours["Cow"]] and "A" not in keys[colours["Plot: Wet"]]
+
 
 @pytest.mark.parametrize("x, more", [
     ("UNIFORM(0, 4)", ""),
