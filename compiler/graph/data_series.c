@@ -2,6 +2,7 @@
 #include "compiler/graph/data_tables.h"
 #include "compiler/graph/member_sources.h"
 #include "runtime/base/number.h"
+#include "runtime/chart/heading.h"
 
 // One DATA and its file.
 typedef struct {
@@ -215,8 +216,25 @@ static void warn_of_partial_coverage(const Model *model, const SeriesLoader *ser
                                  series->source->node->name->text);
 }
 
+// Words the same for those who see only the results. `early` and `late` are the ends of the run that lack data.
+static void record_held_data(Model *model, uint32_t number, bool early, bool late) {
+    const Curve *curve = &model->library.curves.items[number];
+    double start = curve->x[0];
+    double end = curve->x[curve->count - 1];
+    const char *first = heading_span(model->arena, &model->calendar, NULL, start, start);
+    const char *last = heading_span(model->arena, &model->calendar, NULL, end, end);
+
+    Text text = {.arena = model->arena};
+    text_add(&text, model->curve_names.items[number].variable->name->text);
+
+    if (early) text_addf(&text, " keeps its first value before %s", first);
+    if (early && late) text_add(&text, ", and");
+    if (late) text_addf(&text, " keeps its last value after %s", last);
+    VEC_PUSH(model->arena, &model->held_data, text_string(&text));
+}
+
 // Reports the first series that misses the run, or else the first that covers only a part of it.
-static void check_coverage(const Model *model, const SeriesLoader *series) {
+static void check_coverage(Model *model, const SeriesLoader *series) {
     // The SPECs are not worked out for an editor.
     if (lacks_run(model) || model->workspace->symbol_index) return;
 
@@ -241,8 +259,11 @@ static void check_coverage(const Model *model, const SeriesLoader *series) {
         bool falls_short = first > clock->start + slack || last < end - slack;
         if (falls_short && partial == NONE) partial = *number;
     }
+    if (partial == NONE) return;
 
-    if (partial != NONE) warn_of_partial_coverage(model, series, partial);
+    const Curve *curve = &model->library.curves.items[partial];
+    warn_of_partial_coverage(model, series, partial);
+    record_held_data(model, partial, curve->x[0] > clock->start + slack, curve->x[curve->count - 1] < end - slack);
 }
 
 // ---- Loading

@@ -193,6 +193,7 @@ typedef struct {
     VEC(CurveName) curve_names;
     Strings number_units; // for another tool, where a T_NUMBER that was written with a unit has its place here, from 1,
                           // as `id`
+    Strings held_data;    // for readers of the results: a phrase on each DATA that covers only a part of the run
     VEC(LoadedTable) data_tables;
     VEC(DataTableUse) data_table_uses;
 

@@ -52,6 +52,8 @@ void describe_model(Arena *arena, Heading *heading, const Model *model, const Bu
         const char *value = options->specs[told[i]];
         if (value) heading_add(arena, heading, "Changed", change_text(arena, spec_key_name(told[i]), value));
     }
+
+    VEC_EACH (held, &model->held_data) heading_add(arena, heading, "Beyond the data", *held);
 }
 
 static const char *clock_text(Arena *arena, const Model *model) {

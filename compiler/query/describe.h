@@ -8,7 +8,7 @@
 // The DEFINE's name; or for a flat file its own, without folder or extension.
 const char *model_scenario_name(const Model *model);
 
-// Adds the model, the scenario, and the values that the options have changed.
+// Adds the model, the scenario, the values that the options have changed, and the data that the run outlasts.
 void describe_model(Arena *arena, Heading *heading, const Model *model, const BuildOptions *options);
 // Adds the time that a run is to cover.
 void describe_clock(Arena *arena, Heading *heading, const Model *model);

@@ -62,8 +62,8 @@ typedef struct {
 
 // Gives each draw its spreads, and returns how many observations lie inside their predictive intervals.
 size_t prediction_check(Calibration *calibration);
-// After that, finds the bands of the first so many series at the study's steps.
-PredictionBands prediction_bands(Calibration *calibration, size_t series_count);
+// After that, finds the bands of the series with these numbers at the study's steps.
+PredictionBands prediction_bands(Calibration *calibration, const Ids *series);
 
 // fit_report.c
 void fit_report(Calibration *calibration, Report *report);

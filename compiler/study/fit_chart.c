@@ -6,6 +6,8 @@
 
 enum {
     MOST_CURVE_VALUES = 2000000,
+    USUAL_MOST_SERIES = 24,
+    MOST_SERIES = 60, // where there are so many variables
     BAND_TIMES = 200,
     DENSITY_BINS = 32,
     PRIOR_POINTS = 129,
@@ -57,16 +59,50 @@ static void add_bands(Panel *panel, const PredictionBands *bands, size_t series)
                bands->count);
 }
 
-// Adds a panel for each of the first series. `results` is NULL if the best fit failed between the observations.
-static void add_series_panels(const Calibration *calibration, const double *results, const PredictionBands *bands,
-                              Chart *chart) {
+// Chooses the series to chart, in their order: the first of each variable, then the second of each, while there is
+// room.
+static Ids charted_series(const Calibration *calibration) {
+    const Study *study = calibration->optimisation.study;
+    size_t count = calibration->observations.series.count;
+
+    // A series' turn is how many of its variable's come before it.
+    size_t *of_variable = NEW_ARRAY(study->arena, size_t, study->model->variables.count);
+    size_t *turns = NEW_ARRAY(study->arena, size_t, count);
+    size_t *in_turn = NEW_ARRAY(study->arena, size_t, count + 1);
+    for (size_t k = 0; k < count; k++) {
+        turns[k] = of_variable[study->measures.items[k].variable->id]++;
+        in_turn[turns[k]]++;
+    }
+
+    // Cut each turn down to the room that the earlier ones leave.
+    size_t room = in_turn[0] > USUAL_MOST_SERIES ? in_turn[0] : USUAL_MOST_SERIES;
+    if (room > MOST_SERIES) room = MOST_SERIES;
+    for (size_t turn = 0; turn < count; turn++) {
+        if (in_turn[turn] > room) in_turn[turn] = room;
+        room -= in_turn[turn];
+    }
+
+    Ids charted = {0};
+    for (uint32_t k = 0; k < count; k++) {
+        if (!in_turn[turns[k]]) continue;
+
+        in_turn[turns[k]]--;
+        VEC_PUSH(study->arena, &charted, k);
+    }
+    return charted;
+}
+
+// Adds a panel for each charted series. `results` is NULL if the best fit failed between the observations.
+static void add_series_panels(const Calibration *calibration, const Ids *charted, const double *results,
+                              const PredictionBands *bands, Chart *chart) {
     const Study *study = calibration->optimisation.study;
     size_t points = results ? study->steps.count : 0;
     size_t measures = study->measures.count;
     const double *times = study_times(study);
     ChartGroups dots = report_one_group(study->arena, chart_style(1, "data"));
 
-    for (size_t k = 0; k < calibration->observations.series.count && k < MOST_PANELS; k++) {
+    for (size_t place = 0; place < charted->count; place++) {
+        size_t k = charted->items[place];
         double *values = NEW_ARRAY(study->arena, double, points);
         for (size_t i = 0; i < points; i++) values[i] = results[i * measures + k];
 
@@ -74,7 +110,7 @@ static void add_series_panels(const Calibration *calibration, const double *resu
         const char *title = label_with_unit(study->arena, series->name, study_measure_unit(study, k));
         Panel *panel = chart_panel(chart, title, study_time_label(study), NULL);
         panel_dates(panel, &study->model->calendar);
-        if (bands->count) add_bands(panel, bands, k);
+        if (bands->count) add_bands(panel, bands, place);
         panel_line(panel, chart_style(0, "fit"), times, values, points);
         panel_points(panel, dots, series->times, series->values, series->count);
     }
@@ -95,20 +131,23 @@ static void add_series(Calibration *calibration, const ExecutionContext *executi
     size_t thinning = curve_thinning(study);
     Steps steps = curve_steps(study, thinning * study->model->clock.save_every);
 
+    Ids charted = charted_series(calibration);
     PredictionBands bands = {0};
     if (calibration->draws.count) {
         restart(study, band_steps(study), execution);
-        bands = prediction_bands(calibration, count < MOST_PANELS ? count : MOST_PANELS);
+        bands = prediction_bands(calibration, &charted);
     }
 
     restart(study, steps, execution);
-    add_series_panels(calibration, optimisation_results(optimisation, optimisation->result.values), &bands, chart);
+    add_series_panels(calibration, &charted, optimisation_results(optimisation, optimisation->result.values), &bands,
+                      chart);
 
     if (thinning > 1)
         chart_note(chart,
                    arena_printf(arena, "Between observations, the fit is drawn at one saved time in %zu.", thinning));
-    if (count > MOST_PANELS)
-        chart_note(chart, arena_printf(arena, "Only the first %d of %zu series are shown.", MOST_PANELS, count));
+    if (count > charted.count)
+        chart_note(chart, arena_printf(arena, "Of the %zu series, %zu are shown, taken from each variable in turn.",
+                                       count, charted.count));
 }
 
 // ---- Inputs

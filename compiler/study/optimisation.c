@@ -278,6 +278,7 @@ static void add_values_table(const Optimisation *optimisation, const InputInterv
                              ? report_table(report, NULL, "input", "value", "5%", "95%", "low", "high", "note", NULL)
                              : report_table(report, NULL, "input", "value", "low", "high", "note", NULL);
     table->digits = VALUE_DIGITS;
+    table->leads = true;
 
     for (size_t i = 0; i < optimisation->search.inputs; i++) {
         const Study *study = optimisation->study;

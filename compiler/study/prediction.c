@@ -83,7 +83,7 @@ size_t prediction_check(Calibration *calibration) {
 // For each series and step in turn, room for a value of every draw.
 typedef struct {
     const Calibration *calibration;
-    size_t series_count;
+    const Ids *series;
     double *simulated, *observed;
     size_t runs; // that have not failed
 } PredictionCurves;
@@ -93,11 +93,12 @@ static double keep_curves(void *context, const ScoredCandidate *candidate) {
     const Calibration *calibration = curves->calibration;
     const Study *study = calibration->optimisation.study;
 
-    for (size_t k = 0; k < curves->series_count; k++) {
+    for (size_t k = 0; k < curves->series->count; k++) {
+        size_t series = curves->series->items[k];
         for (size_t step = 0; step < study->steps.count; step++) {
             size_t place = (k * study->steps.count + step) * calibration->draws.count + curves->runs;
-            double simulated = candidate->results[step * study->measures.count + k];
-            double observed = observe(calibration, candidate->index, k, simulated);
+            double simulated = candidate->results[step * study->measures.count + series];
+            double observed = observe(calibration, candidate->index, series, simulated);
             curves->simulated[place] = simulated;
             curves->observed[place] = isfinite(observed) ? observed : simulated;
         }
@@ -115,14 +116,14 @@ static void find_ends(double *values, size_t count, double *low, double *high) {
     *high = ends[1];
 }
 
-PredictionBands prediction_bands(Calibration *calibration, size_t series_count) {
+PredictionBands prediction_bands(Calibration *calibration, const Ids *series) {
     const Study *study = calibration->optimisation.study;
-    size_t cells = series_count * study->steps.count;
+    size_t cells = series->count * study->steps.count;
     size_t draws = calibration->draws.count;
     assert(calibration->spreads && draws <= KEPT_DRAWS);
     PredictionCurves curves = {
         .calibration = calibration,
-        .series_count = series_count,
+        .series = series,
         .simulated = NEW_ARRAY(study->arena, double, (cells * draws)),
         .observed = NEW_ARRAY(study->arena, double, (cells * draws)),
     };

@@ -54,9 +54,11 @@ bool sample_names_defines(const Studies *studies) {
     return are_compared(studies) || are_differences(studies);
 }
 
-// A study's series need a label only where DEFINEs are compared.
+// A study's series need a label only where DEFINEs are compared. A baseline keeps its colour to itself, so that each
+// DEFINE has the same in every report.
 static ChartStyle style_of(const Studies *studies, size_t index) {
-    return chart_style(index, are_compared(studies) ? study_name(studies->items[index]) : NULL);
+    size_t colour = are_differences(studies) ? index + 1 : index;
+    return chart_style(colour, are_compared(studies) ? study_name(studies->items[index]) : NULL);
 }
 
 static size_t charted_measures(const Study *study) {
@@ -113,6 +115,9 @@ static ReportTable *open_table(const Studies *studies, Report *report, const cha
     if (sample_names_defines(studies)) VEC_PUSH(report->arena, &table->headers, "define");
     for (size_t i = 0; leading[i]; i++) VEC_PUSH(report->arena, &table->headers, leading[i]);
     VEC_EACH (column, &quantiles) VEC_PUSH(report->arena, &table->headers, column->header);
+
+    static const char *const dispensable[] = {"min", "p25", "p75", "max"};
+    for (size_t i = 0; i < COUNT_OF(dispensable); i++) VEC_PUSH(report->arena, &table->dispensable, dispensable[i]);
     return table;
 }
 
@@ -153,18 +158,30 @@ void sample_add_caveats(Report *report, const Study *study, const OutputStats *s
         report_caveat(report, "The runs of %s differ in their saved times; these are those of a single run.", name);
 }
 
+// Gives a histogram the axis of all the DEFINEs' values with its label, so that they can be compared by eye.
+static void share_axis(Panel *panel, const char *label, const Studies *studies, const Batch *batches) {
+    for (size_t i = 0; i < studies->count; i++) {
+        for (size_t k = 0; k < batches[i].outputs; k++) {
+            if (strcmp(study_measure_label(studies->items[i], k), label) != 0) continue;
+            panel_include(panel, batch_output(&batches[i], 0, k), batches[i].runs);
+        }
+    }
+}
+
 // A histogram needs the values themselves, so the runs are made again for the few measures that are shown.
 static bool add_histograms(const Studies *studies, Report *report) {
     open_figure(studies, report, NULL);
-    for (size_t i = 0; i < studies->count; i++) {
-        Study *study = studies->items[i];
-        Batch batch;
-        if (!sample_hold(study, charted_measures(study), &batch)) return false;
+    Batch *batches = NEW_ARRAY(report->arena, Batch, studies->count);
+    for (size_t i = 0; i < studies->count; i++)
+        if (!sample_hold(studies->items[i], charted_measures(studies->items[i]), &batches[i])) return false;
 
-        ChartGroups groups = report_one_group(study->arena, style_of(studies, i));
-        for (size_t k = 0; k < batch.outputs; k++) {
-            Panel *panel = chart_panel(report->chart, study_measure_label(study, k), NULL, "% of runs");
-            panel_histogram(panel, groups, batch_output(&batch, 0, k), batch.runs, 0);
+    for (size_t i = 0; i < studies->count; i++) {
+        ChartGroups groups = report_one_group(report->arena, style_of(studies, i));
+        for (size_t k = 0; k < batches[i].outputs; k++) {
+            const char *label = study_measure_label(studies->items[i], k);
+            Panel *panel = chart_panel(report->chart, label, NULL, "% of runs");
+            share_axis(panel, label, studies, batches);
+            panel_histogram(panel, groups, batch_output(&batches[i], 0, k), batches[i].runs, 0);
         }
     }
     return true;

@@ -76,6 +76,18 @@ static bool needs_exponents(Arena *arena, const ChartAxis *axis) {
     return false;
 }
 
+const char *numeral_grouped(Arena *arena, const char *numeral, const char *separator) {
+    size_t sign = strspn(numeral, "+-");
+    size_t whole = sign + strspn(numeral + sign, "0123456789");
+
+    Text text = {.arena = arena};
+    for (size_t i = 0; numeral[i]; i++) {
+        if (i > sign && i < whole && (whole - i) % GROUP == 0) text_add(&text, separator);
+        text_add_char(&text, numeral[i]);
+    }
+    return text_string(&text);
+}
+
 // If one tick has an exponent, all do. On an axis that reaches five digits, thousands are set apart with a narrow
 // space.
 const char *axis_label(Arena *arena, const ChartAxis *axis, double value) {
@@ -84,15 +96,7 @@ const char *axis_label(Arena *arena, const ChartAxis *axis, double value) {
 
     const char *plain = label_number(arena, value, TICK_DIGITS);
     if (fmax(-axis->range.low, axis->range.high) < FIRST_GROUPED) return plain;
-
-    Text text = {.arena = arena};
-    size_t whole = strcspn(plain, ".e");
-    for (size_t i = 0; plain[i]; i++) {
-        bool starts_group = i > 0 && i < whole && (whole - i) % GROUP == 0;
-        if (starts_group && plain[i - 1] != '-') text_add(&text, "\u202F");
-        text_add_char(&text, plain[i]);
-    }
-    return text_string(&text);
+    return numeral_grouped(arena, plain, "\u202F");
 }
 
 double axis_label_width(Arena *arena, const ChartAxis *axis) {

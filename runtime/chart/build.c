@@ -1,11 +1,12 @@
 // Collects what a chart is to show, and the ranges that it needs. Nothing is drawn until the chart is written.
 #include <math.h>
 
+#include "runtime/base/label.h"
 #include "runtime/chart/parts.h"
 
 // Okabe and Ito's palette for colour-blind readers, without its yellow, which is too faint for a line on white.
 static const Colour PALETTE[CHART_COLOURS] = {0x0072B2, 0xD55E00, 0x009E73, 0xE69F00, 0xCC79A7, 0x56B4E9, 0x000000};
-enum { LINK_COLOUR = 0x999999, MOST_LINKS = 20000 };
+enum { LINK_COLOUR = 0x999999, MOST_LINKS = 20000, LONGEST_END_LABEL = 20, DOTTED = 2 };
 
 ChartStyle chart_style(size_t index, const char *label) {
     return (ChartStyle){label, PALETTE[index % CHART_COLOURS], (unsigned)(index / CHART_COLOURS)};
@@ -101,6 +102,30 @@ static void add_series(Panel *panel, ChartMark mark) {
 void panel_line(Panel *panel, ChartStyle style, const double *x, const double *y, size_t count) {
     add_series(panel, (ChartMark){.kind = MARK_LINE, .style = style, .x = x, .y = y, .count = count});
     add_key(panel, style, KEY_LINE);
+}
+
+void panel_labelled_line(Panel *panel, ChartStyle style, const double *x, const double *y, size_t count) {
+    size_t end = count;
+    while (end > 0 && !isfinite(y[end - 1])) end--;
+
+    if (end > 0 && label_width(style.label) <= LONGEST_END_LABEL) {
+        VEC_PUSH(panel->arena, &panel->end_labels, (EndLabel){style, y[end - 1]});
+        style.label = NULL;
+    }
+    panel_line(panel, style, x, y, count);
+}
+
+void panel_extremes(Panel *panel, Colour colour, const double *x, const double *low, const double *high, size_t count) {
+    ChartMark mark = {
+        .kind = MARK_LINE, .style = {.colour = colour, .dash = DOTTED}, .thin = true, .x = x, .count = count};
+    mark.y = low;
+    add_series(panel, mark);
+    mark.y = high;
+    add_series(panel, mark);
+}
+
+void panel_include(Panel *panel, const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++) range_include(&panel->x, values[i]);
 }
 
 void panel_band(Panel *panel, ChartStyle style, const double *x, const double *low, const double *high, size_t count) {

@@ -52,6 +52,11 @@ void chart_write_in_page(const Chart *chart, Text *out);
 
 // A long line is thinned to what can be seen, peaks included.
 void panel_line(Panel *panel, ChartStyle style, const double *x, const double *y, size_t count);
+// The same with its label at its right end, which tells more lines apart than colours can. A label that is too long
+// for that goes in the legend.
+void panel_labelled_line(Panel *panel, ChartStyle style, const double *x, const double *y, size_t count);
+// Thin dotted lines for the least and the greatest of many series. A band would pass for uncertainty.
+void panel_extremes(Panel *panel, Colour colour, const double *x, const double *low, const double *high, size_t count);
 void panel_band(Panel *panel, ChartStyle style, const double *x, const double *low, const double *high, size_t count);
 // Nested bands between `levels` series of rising quantiles, with a line for the middle one of an odd number.
 void panel_fan(Panel *panel, ChartStyle style, const double *x, const double *const *quantiles, size_t levels,
@@ -65,6 +70,8 @@ void panel_cells(Panel *panel, ChartGroups groups, const double *x, const double
 // Thin lines from point ends[2 i] to point ends[2 i + 1]. Of very many, an even sample is drawn, with a note.
 // They are the fainter the more of the plot they would cover.
 void panel_links(Panel *panel, const double *x, const double *y, const uint32_t *ends, size_t count);
+// Widens the horizontal axis to hold the values. Histograms that follow it on like axes have like bins.
+void panel_include(Panel *panel, const double *values, size_t count);
 // Bars for the share of the values in each bin, in percent, stacked by group. With `bins` 0 the data decide.
 void panel_histogram(Panel *panel, ChartGroups groups, const double *values, size_t count, size_t bins);
 // A horizontal box for each group, named on the axis: quartiles and median, with whiskers to the extremes.

@@ -22,7 +22,8 @@ static HistogramBins choose_bins(AxisRange data, size_t values, bool whole, size
     if (exact) return (HistogramBins){range.low, range.high / exact - range.low / exact, exact};
 
     double width = range_step(range, fmin(fmax(2 * sqrt(values), FEWEST_BINS), USUAL_MOST_BINS));
-    if (whole && values && width <= 1) return (HistogramBins){data.low - 0.5, 1, (size_t)(data.high - data.low) + 1};
+    if (whole && values && width <= 1)
+        return (HistogramBins){floor(data.low) - 0.5, 1, (size_t)(ceil(data.high) - floor(data.low)) + 1};
 
     double first = floor(range.low / width);
     return (HistogramBins){first * width, width, (size_t)(floor(range.high / width) - first) + 1};
@@ -61,7 +62,7 @@ static void stack_bars(Panel *panel, ChartGroups groups, HistogramBins bins, dou
 }
 
 void panel_histogram(Panel *panel, ChartGroups groups, const double *values, size_t count, size_t bins) {
-    AxisRange range = {INFINITY, -INFINITY};
+    AxisRange range = panel->x;
     size_t finite = 0;
     bool whole = true;
 

@@ -39,7 +39,10 @@ static PixelColumn column_from(const ChartMark *mark, const PlotArea *frame, siz
 
 // A point that stands alone is a segment without length, which round caps turn into a dot.
 static void draw_line(const ChartMark *mark, const PlotArea *frame, Text *out) {
-    svg_stroke(out, mark->style, mark->count == 1 ? "stroke-width=\"7\"" : "stroke-width=\"1.8\"");
+    const char *width = mark->count == 1 ? "7" : "1.8";
+    if (mark->thin) width = mark->count == 1 ? "3" : "1.4";
+    svg_stroke(out, mark->style, arena_printf(out->arena, "stroke-width=\"%s\"", width));
+
     for (size_t first = 0; first < mark->count; first++) {
         if (!is_drawn(mark, first)) continue;
         if (!first || !is_drawn(mark, first - 1)) step_to(out, 'M', frame, mark->x[first], mark->y[first]);

@@ -28,6 +28,8 @@ void page_paragraph(Text *out, const char *text);
 void page_small_print(Text *out, const char *text);
 // A paragraph that is marked as a warning.
 void page_caveat(Text *out, const char *text);
+// Whether the columns fit side by side on a wide screen.
+bool page_table_fits(Arena *arena, const PageTable *table);
 // No cell is ever cut: where the columns do not fit side by side, each row becomes a card.
 void page_table(Text *out, const PageTable *table);
 

@@ -7,7 +7,7 @@
 #include "runtime/chart/style.h"
 
 // A longer word may be broken anywhere.
-enum { LONGEST_WHOLE_WORD = 20 };
+enum { LONGEST_WHOLE_WORD = 20, LONGEST_UNGROUPED = 4 };
 
 // In ems, and for the widest of the usual fonts.
 static const double LETTER = 0.64;
@@ -15,6 +15,7 @@ static const double BOLD_LETTER = 0.72;
 static const double BROKEN_WORD = 10;
 static const double PADDING = 1;
 static const double PATCH = 1.3;
+static const double THOUSANDS_GAP = 0.25;
 
 static size_t longest_word(Arena *arena, const char *text) {
     size_t longest = 0;
@@ -33,11 +34,17 @@ static bool holds_numbers(const PageTable *table, size_t column) {
     return true;
 }
 
+// How many gaps set a numeral's thousands apart. Four digits may be a year, and have none.
+static size_t thousands_gaps(const char *text) {
+    size_t digits = strspn(text + strspn(text, "+-"), "0123456789");
+    return is_numeral(text) && digits > LONGEST_UNGROUPED ? (digits - 1) / 3 : 0;
+}
+
 // The least that a cell needs, with its words on as many lines as it takes.
 static double cell_width(Arena *arena, const char *text, double letter) {
     size_t letters = longest_word(arena, text);
     if (letters > LONGEST_WHOLE_WORD) return BROKEN_WORD + PADDING;
-    return (double)letters * letter + PADDING;
+    return (double)letters * letter + (double)thousands_gaps(text) * THOUSANDS_GAP + PADDING;
 }
 
 static double table_width(Arena *arena, const PageTable *table) {
@@ -49,6 +56,10 @@ static double table_width(Arena *arena, const PageTable *table) {
         width += widest;
     }
     return width;
+}
+
+bool page_table_fits(Arena *arena, const PageTable *table) {
+    return table_width(arena, table) <= WIDEST_TABLE;
 }
 
 // Leaves the tag open for more attributes. On a card, the cells that are `late` start a new line.
@@ -75,21 +86,28 @@ static void add_headers(Text *out, const PageTable *table, const bool *numeric) 
 
 static void add_row(Text *out, const PageTable *table, const bool *numeric, size_t row) {
     size_t columns = table->headers.count;
-    bool late = false;
+
+    // What names the row ends at its last text before a number.
+    size_t first_late = columns;
+    for (size_t column = 1; column < columns; column++)
+        if (numeric[column] && !numeric[column - 1]) first_late = column;
+
     text_add(out, "<tr>");
     for (size_t column = 0; column < columns; column++) {
         const char *text = table->cells.items[row * columns + column];
-
-        // What names the row ends at the first number that follows a text.
-        if (column > 0 && numeric[column] && !numeric[column - 1]) late = true;
-        open_cell(out, "td", text, numeric[column], late);
+        open_cell(out, "td", text, numeric[column], column >= first_late);
         text_add(out, " data-header=\"");
         page_escape(out, table->headers.items[column]);
         text_add(out, "\">");
 
         if (column == 0 && table->colours)
             text_addf(out, "<span class=\"patch\" style=\"background:#%06x\"></span>", table->colours[row]);
-        page_escape(out, text);
+
+        // The gaps are no characters, so a number that is copied is still one. A numeral needs no escaping.
+        if (numeric[column] && thousands_gaps(text))
+            text_add(out, numeral_grouped(out->arena, text, "<span class=\"gap\"></span>"));
+        else
+            page_escape(out, text);
         text_add(out, "</td>");
     }
     text_add(out, "</tr>\n");

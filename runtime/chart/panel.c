@@ -22,6 +22,8 @@ enum {
 // A plot's height over its width.
 static const double USUAL_SHAPE = 0.46;
 static const double FLATTEST_MAP = 0.2;
+// Labels that filled the height would be far from their lines.
+static const double END_LABEL_SLACK = 1.4;
 
 // The height of the plot alone, without its margins.
 static double plot_height(const Panel *panel, double plot_width) {
@@ -33,7 +35,7 @@ static double plot_height(const Panel *panel, double plot_width) {
     }
 
     if (panel->categories.count) return (double)panel->categories.count * CATEGORY_HEIGHT;
-    return fmax(plot_width * USUAL_SHAPE, LOWEST_PLOT);
+    return fmax(fmax(plot_width * USUAL_SHAPE, LOWEST_PLOT), END_LABEL_SLACK * end_labels_height(panel));
 }
 
 double panel_height(const Panel *panel, double width) {
@@ -83,7 +85,9 @@ static PlotArea fit_frame(const Panel *panel, double x, double y, double width, 
     frame.y.to = y + TOP;
 
     // The vertical axis comes first, since its labels decide the left margin.
-    frame.x = fit_horizontal(panel, x + left_margin(panel, &frame.y), x + width - RIGHT);
+    double left = x + left_margin(panel, &frame.y);
+    double right = x + width - fmax(RIGHT, end_labels_width(panel));
+    frame.x = fit_horizontal(panel, left, fmax(right, left + 1));
     if (panel->map) equalise(panel, &frame);
     return frame;
 }
@@ -144,6 +148,7 @@ void panel_draw(const Panel *panel, double x, double y, double width, double hei
         draw_ticks(panel, &frame, out);
     }
     draw_axis_names(panel, &frame, x, out);
+    end_labels_draw(panel, &frame, out);
 
     // The kinds are numbered from back to front.
     for (ChartMarkKind kind = 0; kind <= MARK_POINTS; kind++) {

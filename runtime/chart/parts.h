@@ -25,6 +25,7 @@ typedef struct {
     const double *y;
     const double *high; // of bands and bars
     size_t count;
+    bool thin;              // of a line
     ChartGroups groups;     // of points and cells
     const Scatter *scatter; // of points
     double cell_size[2];
@@ -41,6 +42,12 @@ typedef struct {
 
 typedef VEC(LegendItem) Legend;
 
+// A line's label, and the line's last value.
+typedef struct {
+    ChartStyle style;
+    double y;
+} EndLabel;
+
 struct Panel {
     Arena *arena;
     Chart *chart;
@@ -49,6 +56,7 @@ struct Panel {
     const char *y_label;
     VEC(ChartMark) marks;
     Legend legend;
+    VEC(EndLabel) end_labels;
     AxisRange x, y;
     Calendar calendar;  // of the horizontal axis, if it is set
     Strings categories; // in place of numbers on the vertical axis, from the top
@@ -107,6 +115,9 @@ const char *axis_label(Arena *arena, const ChartAxis *axis, double value);
 // The width of the widest label.
 double axis_label_width(Arena *arena, const ChartAxis *axis);
 
+// Returns a numeral with `separator` between its thousands.
+const char *numeral_grouped(Arena *arena, const char *numeral, const char *separator);
+
 // Makes the ticks dates, of about so many parts, unless the axis leaves the calendar or is shorter than its ticks.
 void axis_mark_dates(ChartAxis *axis, const Calendar *calendar, double parts);
 // As axis_tick and axis_label, for such an axis.
@@ -130,6 +141,10 @@ void panel_add_mark(Panel *panel, ChartMark mark);
 void panel_add_keys(Panel *panel, ChartGroups groups);
 double panel_height(const Panel *panel, double width);
 void panel_draw(const Panel *panel, double x, double y, double width, double height, Text *out);
+// The room that the labels at the lines' ends need to the right of the plot, and from top to bottom.
+double end_labels_width(const Panel *panel);
+double end_labels_height(const Panel *panel);
+void end_labels_draw(const Panel *panel, const PlotArea *frame, Text *out);
 void mark_draw(const ChartMark *mark, const PlotArea *frame, Text *out);
 // Decides how each of the mark's points is shown, and notes on the panel where that is not as a dot of its own.
 const Scatter *scatter_plan(Panel *panel, const ChartMark *mark);

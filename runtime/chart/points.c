@@ -127,6 +127,7 @@ static bool has_rings(const Scatter *scatter) {
 static void add_notes(Panel *panel, const ChartMark *mark, const Scatter *scatter) {
     Arena *arena = panel->arena;
     size_t dots = scatter->dots.count;
+    size_t covered = dots - scatter->places;
     size_t lost = mark->count - dots - scatter->dense;
 
     if (scatter->dense)
@@ -134,10 +135,10 @@ static void add_notes(Panel *panel, const ChartMark *mark, const Scatter *scatte
                                        "%zu points are drawn as a density: a square is darker the more it holds, and "
                                        "has the colour of one of them.%s",
                                        scatter->dense, dots ? " The smallest groups are dots." : ""));
-    if (scatter->places < dots)
-        panel_note(panel, arena_printf(arena, "%zu points share %zu place%s.%s", dots, scatter->places,
-                                       scatter->places == 1 ? "" : "s",
-                                       has_rings(scatter) ? " A ring is a point under another." : ""));
+    if (covered)
+        panel_note(panel, arena_printf(arena, "Of the %zu points, %zu %s exactly under another.%s", dots, covered,
+                                       covered == 1 ? "lies" : "lie",
+                                       has_rings(scatter) ? " One of another colour shows as a ring." : ""));
     if (lost) panel_note(panel, arena_printf(arena, "Not drawn, for want of a finite place: %zu of the points.", lost));
 }
 

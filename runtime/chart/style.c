@@ -35,12 +35,13 @@ static const char PAGE[] =
     "tr{break-inside:avoid}\n"
     "th,td{padding:.3em .5em;text-align:left;vertical-align:top;border-bottom:1px solid var(--line)}"
     "th{vertical-align:bottom}.number{text-align:right}td.number{white-space:nowrap}"
+    ".gap{margin-left:.25em}"
     ".long{overflow-wrap:anywhere;min-width:10em}\n"
     ".patch{display:inline-block;width:.8em;height:.8em;margin-right:.5em;outline:1px solid #888;"
     "print-color-adjust:exact;-webkit-print-color-adjust:exact}\n";
 
 // In ems, which are smaller on paper. The last is beyond the page's own width, and so is never met.
-static const int TABLE_WIDTHS[] = {20, 23, 30, 38, 46, 54, 62, 68, 80, 1000};
+static const int TABLE_WIDTHS[] = {20, 23, 30, 38, 46, 54, 62, 68, WIDEST_TABLE, 1000};
 enum { PAGE_WIDTH = 68 }; // a table that needs more has smaller letters
 
 // A table's rows as cards, in which each cell has its column's header above it. `&` is the table's class.
@@ -48,7 +49,7 @@ static const char CARDS[] =
     "& table,& tbody{display:block}& thead,& td:empty{display:none}"
     "& tr{display:flex;flex-wrap:wrap;gap:.2em 0;padding:.5em 0;border-bottom:1px solid var(--line)}"
     "& td{border:0;padding:0 .8em 0 0;min-width:4.8em;font-weight:600;overflow-wrap:anywhere}"
-    "& td.number{text-align:left;font-weight:400}& tr::after{content:'';width:100%}& td.late{order:1}"
+    "& td.number{text-align:left;font-weight:400}& tr::after{content:'';width:100%}& td.late{order:1;min-width:7.2em}"
     "& td::before{content:attr(data-header);display:block;font-size:.86em;font-weight:400;color:var(--quiet)}";
 
 // Charts are drawn for white paper, and this changes the colours that a dark one would hide. `&` is a picture.

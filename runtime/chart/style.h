@@ -14,4 +14,7 @@ void style_write_picture(Text *out);
 // The classes of a table that needs so many ems. Where it has less room, each of its rows becomes a card.
 const char *style_table_class(Arena *arena, double width);
 
+// In ems: the most that a table can have side by side.
+enum { WIDEST_TABLE = 80 };
+
 #endif

@@ -33,3 +33,11 @@ Moments moments_of(const double *values, size_t count) {
     double sd = sqrt(squares / (double)(count - 1));
     return (Moments){.mean = mean / scale, .min = min, .max = max, .sd = sd / scale};
 }
+
+double correlation_of(const double *a, Moments of_a, const double *b, Moments of_b, size_t count) {
+    if (of_a.min == of_a.max || of_b.min == of_b.max) return 0;
+
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) sum += (a[i] - of_a.mean) / of_a.sd * ((b[i] - of_b.mean) / of_b.sd);
+    return sum / (double)(count - 1);
+}

@@ -12,4 +12,7 @@ typedef struct {
 // Needs at least one value.
 Moments moments_of(const double *values, size_t count);
 
+// Pearson's correlation of two columns, each with its moments. It is 0 where either does not vary.
+double correlation_of(const double *a, Moments of_a, const double *b, Moments of_b, size_t count);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <string.h>
 
 #include "runtime/base/label.h"
 #include "runtime/chart/page.h"
@@ -150,33 +151,52 @@ static bool is_blank_column(const ReportTable *table, size_t column) {
     return table->cells.count > 0;
 }
 
-// It has plain words for headers, with their meanings below, and no blank column.
-static void add_page_table(const ReportTable *table, Text *out) {
+static bool is_dispensable(const ReportTable *table, size_t column) {
+    VEC_EACH (header, &table->dispensable)
+        if (strcmp(*header, table->headers.items[column]) == 0) return true;
+    return false;
+}
+
+// It has plain words for headers, whose meanings are appended to `meanings`, and no blank column.
+static PageTable page_table_of(const ReportTable *table, bool abridged, Text *meanings) {
     Arena *arena = table->arena;
     size_t columns = table->headers.count;
     assert(columns > 0);
 
     bool *shown = NEW_ARRAY(arena, bool, columns);
     PageTable page = {0};
-    Text meanings = {.arena = arena};
 
     for (size_t column = 0; column < columns; column++) {
         shown[column] = column == 0 || !is_blank_column(table, column);
+        if (abridged && is_dispensable(table, column)) shown[column] = false;
         if (!shown[column]) continue;
 
         PlainWords plain = plain_words_for(table->headers.items[column]);
         VEC_PUSH(arena, &page.headers, plain.words);
-        if (plain.meaning) text_addf(&meanings, "%s%s", meanings.count ? " " : "", plain.meaning);
+        if (plain.meaning) text_addf(meanings, "%s%s", meanings->count ? " " : "", plain.meaning);
     }
 
     for (size_t i = 0; i < table->cells.count; i++)
         if (shown[i % columns])
             VEC_PUSH(arena, &page.cells,
                      label_with_unit(arena, report_cell_text(table, i), table->cells.items[i].unit));
+    return page;
+}
+
+static void add_page_table(const ReportTable *table, Text *out) {
+    Text meanings = {.arena = table->arena};
+    PageTable page = page_table_of(table, false, &meanings);
+
+    bool abridged = table->dispensable.count && !page_table_fits(table->arena, &page);
+    if (abridged) {
+        meanings.count = 0;
+        page = page_table_of(table, true, &meanings);
+    }
 
     if (table->heading) page_heading(out, table->heading);
     page_table(out, &page);
     if (meanings.count) page_small_print(out, text_string(&meanings));
+    if (abridged) page_small_print(out, "A .csv file has more columns than there is room for here.");
 }
 
 static Heading heading_of(const Report *report) {
@@ -188,11 +208,16 @@ static Heading heading_of(const Report *report) {
 static void add_page(const Report *report, Text *out) {
     Heading heading = heading_of(report);
     page_begin(out, &heading, NULL);
-    if (report->chart) chart_write_in_page(report->chart, out);
+
+    // Caveats follow what they qualify.
+    bool leads = report->tables.count && report->tables.items[0]->leads;
+    if (leads) add_page_table(report->tables.items[0], out);
+    if (report->chart && !leads) chart_write_in_page(report->chart, out);
     VEC_EACH (caveat, &report->caveats) page_caveat(out, *caveat);
+    if (report->chart && leads) chart_write_in_page(report->chart, out);
 
     VEC_EACH (table, &report->tables)
-        if (!(*table)->in_chart) add_page_table(*table, out);
+        if (!(*table)->in_chart && !(*table)->leads) add_page_table(*table, out);
     VEC_EACH (remark, &report->remarks) page_small_print(out, *remark);
     page_end(out, &heading);
 }
@@ -205,10 +230,20 @@ void report_note_caveats(const Report *report) {
     VEC_EACH (caveat, &report->caveats) chart_note(report->chart, *caveat);
 }
 
+// A picture has no tables, so its heading gives the values.
+static void add_leading_values(const ReportTable *table, Heading *heading) {
+    for (size_t first = 0; first < table->cells.count; first += table->headers.count) {
+        const char *value = label_number(table->arena, table->cells.items[first + 1].number, USUAL_DIGITS);
+        const char *item = arena_printf(table->arena, "%s = %s", report_cell_text(table, first), value);
+        heading_add(table->arena, heading, "Best values", item);
+    }
+}
+
 static void add_picture(const Report *report, Text *out) {
     assert(report->chart);
     report_note_caveats(report);
     Heading heading = heading_of(report);
+    if (report->tables.count && report->tables.items[0]->leads) add_leading_values(report->tables.items[0], &heading);
     chart_write_file(report->chart, &heading, out);
 }
 

@@ -27,6 +27,8 @@ typedef struct {
     int digits;            // shown to people; files have them all
     Strings headers;       // keys, which a page puts into plain words
     bool in_chart;         // the chart has the table as its legend, so a page does not repeat it
+    bool leads;            // a first table, whose rows start with a name and its best value: it precedes the chart
+    Strings dispensable;   // the headers of columns that a page leaves out where it cannot fit them all
     VEC(ReportCell) cells; // row by row
 } ReportTable;
 

@@ -2,12 +2,16 @@
 #include <math.h>
 
 #include "runtime/base/label.h"
+#include "runtime/experiments/moments.h"
 #include "runtime/experiments/simdec.h"
 
-enum { SHOWN_PAIRS = 5, EDGE_DIGITS = 4, NOISE_DIGITS = 2 };
+enum { SHOWN_PAIRS = 5, COMPARED_INPUTS = 6, EDGE_DIGITS = 4, NOISE_DIGITS = 2 };
 
 // A pair is listed from this second-order index up.
 #define NOTABLE_PAIR 0.02
+// Inputs go together from this correlation on, if it is also this many of its deviations from 0.
+#define NOTABLE_CORRELATION 0.3
+#define SIGNIFICANT 4
 
 // People get three decimals, since more would be noise.
 static void report_index(ReportTable *table, double index, bool rounded) {
@@ -88,6 +92,43 @@ static void add_pairs(Report *report, const Simdec *simdec, const IndexHeaders *
         report_text(table, simdec_input(simdec, pair % count)->name);
         report_index(table, index, true);
     }
+}
+
+// Lists the correlated pairs among the numeric inputs that matter most, as `A with B (-0.97)`.
+static Strings correlated_pairs(Arena *arena, const Simdec *simdec) {
+    size_t rows = simdec->data->rows;
+    double least = fmax(NOTABLE_CORRELATION, SIGNIFICANT / sqrt((double)rows));
+    const SimdecColumn *columns[COMPARED_INPUTS];
+    Moments moments[COMPARED_INPUTS];
+    size_t count = 0;
+
+    Strings pairs = {0};
+    for (size_t i = 0; i < simdec->data->inputs.count && count < COMPARED_INPUTS; i++) {
+        const SimdecColumn *column = simdec_input(simdec, simdec->ranking[i]);
+        if (column->categories || !simdec->indices[simdec->ranking[i]].significant) continue;
+
+        columns[count] = column;
+        moments[count] = moments_of(column->values, rows);
+        for (size_t k = 0; k < count; k++) {
+            double correlation = correlation_of(columns[k]->values, moments[k], column->values, moments[count], rows);
+            if (fabs(correlation) >= least)
+                VEC_PUSH(arena, &pairs,
+                         arena_printf(arena, "%s with %s (%.2f)", columns[k]->name, column->name, correlation));
+        }
+        count++;
+    }
+    return pairs;
+}
+
+// The shares divide the variance only among independent inputs, which the draws of a fit seldom are.
+static void note_correlations(Report *report, const Simdec *simdec) {
+    Strings pairs = correlated_pairs(report->arena, simdec);
+    if (!pairs.count) return;
+
+    report_caveat(report,
+                  "Some inputs are correlated: %s. The share of each includes effects of the other, so the shares "
+                  "need not add up to 1, and do not say what changing one input alone would do.",
+                  label_list(report->arena, &pairs, SHOWN_PAIRS));
 }
 
 // A state's label, with its range if it is one.
@@ -194,6 +235,7 @@ Report simdec_report(Arena *arena, const Simdec *simdec, WriterFormat format) {
     if (data->rows < AMPLE_SIMDEC_ROWS)
         report_caveat(&report, "These are few %s; the indices settle from about %d.", rows_word(data),
                       AMPLE_SIMDEC_ROWS);
+    note_correlations(&report, simdec);
 
     const IndexHeaders *headers = format >= WRITER_SVG ? &PLAIN_WORDS : &FIELD_NAMES;
     add_indices(&report, simdec, headers, format >= WRITER_TERMINAL);

@@ -1,5 +1,6 @@
 // A summary as a chart, and as a page around that chart. With several runs each variable has a panel, and colour tells
-// the runs apart. With one run, variables of the same unit and a like scale share a panel.
+// the runs apart. With one run, variables of the same unit and a like scale share a panel. So do the
+// elements of a larger array, whose lines are labelled at their ends, but for those that have observations.
 #include <math.h>
 #include <string.h>
 
@@ -7,16 +8,15 @@
 #include "runtime/chart/chart.h"
 #include "runtime/chart/page.h"
 #include "runtime/results/overview.h"
+#include "runtime/results/series_marks.h"
 #include "runtime/results/view.h"
 
-enum {
-    MOST_PANELS = 40,
-    LIKE_SCALE = 5, // a line must move over at least a fifth of its panel
-};
+// A line must move over at least a fifth of its panel.
+enum { LIKE_SCALE = 5 };
 
 // The tracks of one panel.
 typedef struct {
-    const Track *tracks[SUMMARY_APART];
+    const Track *tracks[SUMMARY_CHARTED_APART];
     size_t count;
 } PanelTracks;
 
@@ -62,12 +62,13 @@ static bool may_share(const Track *a, const Track *b) {
 
 // Adds the track to the group, if it suits that.
 static bool join_group(PanelTracks *group, const Track *track) {
-    if (group->count == SUMMARY_APART || !may_share(group->tracks[0], track)) return false;
+    size_t room = track_is_one_of_many(track) ? SUMMARY_CHARTED_APART : SUMMARY_APART;
+    if (group->count >= room || !may_share(group->tracks[0], track)) return false;
 
     PanelTracks joined = *group;
     joined.tracks[joined.count] = track;
     joined.count++;
-    if (!like_scales(&joined)) return false;
+    if (!track_is_one_of_many(track) && !like_scales(&joined)) return false;
 
     *group = joined;
     return true;
@@ -75,35 +76,33 @@ static bool join_group(PanelTracks *group, const Track *track) {
 
 // Puts the track in the first panel that it suits, or in a new one. False if there is no room for that.
 static bool place_track(const Summary *summary, PanelTrackList *groups, const Track *track) {
-    if (summary->runs.count == 1) {
+    if (summary->runs.count == 1 && !track_stands_alone(track, &summary->observed)) {
         VEC_EACH (group, groups)
-            if (join_group(group, track)) return true;
+            if (!track_stands_alone(group->tracks[0], &summary->observed) && join_group(group, track)) return true;
     }
 
-    if (groups->count == MOST_PANELS) return false;
+    if (groups->count == SUMMARY_PANELS) return false;
     VEC_PUSH(summary->arena, groups, (PanelTracks){{track}, 1});
     return true;
 }
 
-static void draw_series(Arena *arena, Panel *panel, const Track *track, const Series *series, ChartStyle style) {
-    Polyline line = series_line(arena, series);
-    panel_line(panel, style, line.x, line.y, line.count);
-    if (track->elements == 1) return;
-
-    Polyline band = series_band(arena, series);
-    panel_band(panel, (ChartStyle){.colour = style.colour}, band.x, band.y, band.high, band.count);
+static bool labels_line_ends(const PanelTracks *group) {
+    return group->count > 1 && track_is_one_of_many(group->tracks[0]);
 }
 
 // NULL where the legend names the tracks.
 static const char *title_of(Arena *arena, const PanelTracks *group) {
     const Track *first = group->tracks[0];
-    if (first->elements > 1) return arena_printf(arena, "%s: mean and range of %zu", first->name, first->elements);
+    if (first->elements > 1)
+        return arena_printf(arena, "%s: mean of %zu, lowest and highest dotted", first->name, first->elements);
+    if (labels_line_ends(group)) return first->family;
     return group->count == 1 ? first->name : NULL;
 }
 
 // What tells a line from the others in its panel, or NULL if it is alone.
 static const char *line_label(const Summary *summary, const PanelTracks *group, const Track *track, size_t run) {
     if (summary->runs.count > 1) return summary->runs.items[run];
+    if (labels_line_ends(group)) return track_subscripts(summary->arena, track);
     return group->count > 1 ? track->name : NULL;
 }
 
@@ -120,7 +119,7 @@ static void draw_group(const Summary *summary, Chart *chart, const PanelTracks *
 
             // A panel has one track or one run, so the sum counts its lines.
             ChartStyle style = chart_style(i + run, line_label(summary, group, track, run));
-            draw_series(arena, panel, track, track->runs[run], style);
+            panel_series(arena, panel, track->runs[run], track->elements, style, labels_line_ends(group));
         }
 
         ChartStyle own = chart_style(i, NULL);

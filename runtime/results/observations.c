@@ -7,9 +7,15 @@
 
 static const ChartStyle OWN_STYLE = {.label = "observed", .colour = 0x444444};
 
+bool observations_include(const ObservedSeriesList *observed, const char *name) {
+    VEC_EACH (series, observed)
+        if (strcmp(series->name, name) == 0) return true;
+    return false;
+}
+
 void panel_observations(Arena *arena, Panel *panel, const ObservedSeriesList *observed, const char *name,
                         const ChartStyle *line) {
-    // The elements of an array that is drawn as one band are one set of dots.
+    // The elements of an array that is drawn as its mean are one set of dots.
     VEC(double) times = {0};
     VEC(double) values = {0};
     VEC_EACH (series, observed) {
@@ -25,6 +31,7 @@ void panel_observations(Arena *arena, Panel *panel, const ObservedSeriesList *ob
     if (!times.count) return;
 
     ChartStyle style = line ? (ChartStyle){.colour = line->colour} : OWN_STYLE;
+    if (style.label && !observations_include(observed, name)) style.label = "observed, in any element";
     ChartGroups one = {.styles = arena_copy(arena, &style, sizeof style), .count = 1};
     panel_points(panel, one, times.items, values.items, times.count);
 }

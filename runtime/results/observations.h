@@ -13,6 +13,8 @@ typedef struct {
 
 typedef VEC(ObservedSeries) ObservedSeriesList;
 
+bool observations_include(const ObservedSeriesList *observed, const char *name);
+
 // Draws the observations of the value with this name, if there are any. They have the colour of `line`, or where that
 // is NULL, a colour and a legend's entry of their own.
 void panel_observations(Arena *arena, Panel *panel, const ObservedSeriesList *observed, const char *name,

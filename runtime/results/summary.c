@@ -7,6 +7,7 @@
 enum {
     NOWHERE = UINT16_MAX, // the place of a column that is not shown
     LONGEST_FAMILY = 256,
+    MOST_TRACKS = SUMMARY_VARIABLES * SUMMARY_APART,
     LEADING_COLUMNS = 2, // the run's name and the axis
 };
 
@@ -14,8 +15,9 @@ enum {
 typedef struct ColumnFamily {
     const char *name;
     const char *unit;
-    const char *elements[SUMMARY_APART]; // the names of the first columns
+    Strings elements; // the names of the first columns
     size_t count;
+    bool apart;          // each column has a track
     uint16_t index;      // in the summary's list
     uint16_t next_track; // for its next column, while the tracks are planned
 } ColumnFamily;
@@ -37,6 +39,21 @@ static size_t wildcard(const char *name, char out[LONGEST_FAMILY]) {
 bool summary_is_in_family(const char *name, const char *family) {
     char pattern[LONGEST_FAMILY];
     return wildcard(name, pattern) && !strcmp(pattern, family);
+}
+
+bool track_is_one_of_many(const Track *track) {
+    return track->siblings > SUMMARY_APART;
+}
+
+bool track_stands_alone(const Track *track, const ObservedSeriesList *observed) {
+    return track_is_one_of_many(track) && observations_include(observed, track->name);
+}
+
+const char *track_subscripts(Arena *arena, const Track *track) {
+    if (strcmp(track->name, track->family) == 0) return track->name;
+
+    const char *first = strchr(track->name, '[') + 1;
+    return arena_string(arena, first, strcspn(first, "]"));
 }
 
 // A column's family, which is added if it is new. NULL if there is no room for that.
@@ -67,28 +84,49 @@ void summary_column(Summary *summary, const char *name, const char *unit) {
     }
 
     VEC_PUSH(summary->arena, &summary->places, family->index);
-    if (family->count < SUMMARY_APART) family->elements[family->count] = arena_printf(summary->arena, "%s", name);
+    if (family->count < SUMMARY_VARIABLES)
+        VEC_PUSH(summary->arena, &family->elements, arena_printf(summary->arena, "%s", name));
     family->count++;
 }
 
-// Whether the family's columns share one track.
-static bool is_band(const ColumnFamily *family) {
-    return family->count > SUMMARY_APART;
+// Sets apart the arrays of up to `most` elements, in their order, where that leaves no more than `room` tracks.
+static void set_apart(Summary *summary, size_t most, size_t room) {
+    size_t tracks = 0;
+    VEC_EACH (family, &summary->family_list) tracks += (*family)->apart ? (*family)->count : 1;
+
+    VEC_EACH (item, &summary->family_list) {
+        ColumnFamily *family = *item;
+        if (family->apart || family->count > most || family->count > family->elements.count) continue;
+        if (tracks + family->count - 1 > room) continue;
+
+        family->apart = true;
+        tracks += family->count - 1;
+    }
+}
+
+// Where runs are compared each track needs a panel, and one array's must not crowd out the other variables.
+static void choose_arrays_apart(Summary *summary) {
+    bool compares_runs = summary->axis_column > 0;
+    set_apart(summary, SUMMARY_APART, SIZE_MAX);
+    set_apart(summary, summary->named, MOST_TRACKS);
+    if (summary->charted)
+        set_apart(summary, SUMMARY_CHARTED_APART, compares_runs ? SUMMARY_PANELS + LEADING_COLUMNS : MOST_TRACKS);
 }
 
 static void add_track(Summary *summary, const ColumnFamily *family, const char *name, size_t elements) {
     Track track = {.name = name, .unit = family->unit, .family = family->name, .elements = elements};
+    track.siblings = family->apart ? family->count : 1;
     VEC_PUSH(summary->arena, &summary->tracks, track);
 }
 
 static void add_tracks(Summary *summary, ColumnFamily *family) {
     family->next_track = (uint16_t)summary->tracks.count;
-    if (is_band(family)) {
+    if (!family->apart) {
         add_track(summary, family, family->name, family->count);
         return;
     }
 
-    for (size_t i = 0; i < family->count; i++) add_track(summary, family, family->elements[i], 1);
+    for (size_t i = 0; i < family->count; i++) add_track(summary, family, family->elements.items[i], 1);
 }
 
 // Makes the tracks, and turns each column's place from its family into its track.
@@ -99,13 +137,14 @@ static void plan_tracks(Summary *summary, size_t axis_column) {
     summary->to = NAN;
     summary->at = NAN;
 
+    choose_arrays_apart(summary);
     VEC_EACH (family, &summary->family_list) add_tracks(summary, *family);
     VEC_EACH (place, &summary->places) {
         if (*place == NOWHERE) continue;
 
         ColumnFamily *family = summary->family_list.items[*place];
         *place = family->next_track;
-        if (!is_band(family)) family->next_track++;
+        if (family->apart) family->next_track++;
     }
     if (axis_column >= summary->places.count) return;
 

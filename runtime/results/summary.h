@@ -12,7 +12,9 @@
 enum {
     SUMMARY_VARIABLES = 100, // an array's member counts once
     SUMMARY_RUNS = 24,
-    SUMMARY_APART = 6, // the elements of a larger array are taken together, as a band
+    SUMMARY_PANELS = 40,
+    SUMMARY_APART = 6,          // so many elements of an array each have a track; more may be taken together
+    SUMMARY_CHARTED_APART = 24, // so many have in a chart, while there is room
 };
 
 // A column, or the columns of a large array.
@@ -20,6 +22,7 @@ typedef struct {
     const char *name, *unit;
     const char *family; // `Team[*].Output` for `Team[3].Output`; one pointer for the whole array
     size_t elements;
+    size_t siblings;            // how many tracks the array has
     Series *runs[SUMMARY_RUNS]; // NULL where a run has no such variable
     double sum, low, high;      // of the row being read
     size_t counted;
@@ -29,6 +32,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     size_t most_buckets; // that a series keeps; even
+    bool charted;        // its arrays may have SUMMARY_CHARTED_APART tracks
+    size_t named;        // how many values may have been asked for one by one: no array of so few is taken together
     const char *axis, *axis_unit;
     Calendar calendar; // of the axis, if it is set
     double from, to;   // the extent of the axis
@@ -56,6 +61,13 @@ void summary_end_row(Summary *summary);
 
 // Whether the name is one of an array's, such as `Team[*].Output`.
 bool summary_is_in_family(const char *name, const char *family);
+
+// Whether its array has more tracks than a legend's colours tell apart.
+bool track_is_one_of_many(const Track *track);
+// Whether it needs a chart of its own: among many lines, nobody could tell whose dots are whose.
+bool track_stands_alone(const Track *track, const ObservedSeriesList *observed);
+// What stands for the `*` of a track's family, or its whole name where there is none.
+const char *track_subscripts(Arena *arena, const Track *track);
 
 // Returns a sentence on what is not shown, given `more` columns that the caller leaves out itself; or NULL.
 const char *summary_omissions(const Summary *summary, size_t more);

@@ -76,6 +76,7 @@ Writer *writer_open(Arena *arena, WriterFormat format, Sink sink) {
         writer->summary = NEW(arena, Summary);
         writer->summary->arena = arena;
         writer->summary->most_buckets = format == WRITER_TERMINAL ? TERMINAL_BUCKETS : CHART_BUCKETS;
+        writer->summary->charted = format != WRITER_TERMINAL;
     }
     return writer;
 }
@@ -98,6 +99,10 @@ void writer_calendar(Writer *writer, const Calendar *calendar) {
 
 void writer_observations(Writer *writer, ObservedSeriesList observed) {
     if (writer->summary) writer->summary->observed = observed;
+}
+
+void writer_named(Writer *writer, size_t count) {
+    if (writer->summary) writer->summary->named = count;
 }
 
 // Once the sink has failed, the rest is dropped.

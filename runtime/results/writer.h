@@ -35,6 +35,8 @@ void writer_heading(Writer *writer, Heading heading);
 void writer_calendar(Writer *writer, const Calendar *calendar);
 // Optional. Charts then show these beside the columns of their names. They must last until the close.
 void writer_observations(Writer *writer, ObservedSeriesList observed);
+// Optional. So many values may have been asked for one by one, and summaries then keep them apart.
+void writer_named(Writer *writer, size_t count);
 // Declares the next column; all come before the first row. `unit` may be NULL. Neither text needs to last.
 void writer_column(Writer *writer, const char *name, const char *unit);
 // Each fills the row's next cells. A value that is not finite is an empty cell.

@@ -302,7 +302,7 @@ def test_a_map_of_very_many_says_that_it_is_a_density_and_keeps_the_few(hector):
 
 def test_agents_at_one_place_do_not_hide_each_other(hector):
     [(sheep, behind), (wolves, in_front)], text = map_of(hector, 3, 2, place="5, 5")
-    assert (sheep, wolves) == (3, 2) and behind > in_front and "5 points share 1 place" in text
+    assert (sheep, wolves) == (3, 2) and behind > in_front and "Of the 5 points, 4 lie exactly under another" in text
 
 
 def test_a_map_of_agents_without_positions_has_no_scales(hector):

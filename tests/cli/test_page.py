@@ -272,9 +272,9 @@ def test_inputs_that_decide_the_structure_or_follow_others(page):
     page.open("""MODEL M { PROPERTY N 8 ~ CHOICE(8, 12); PROPERTY Size N / 2 ~ UNIFORM(0, 10);
                            CLASS C { STOCK S Size; }; PROC Total GROUPSUM([C], S); };
                  DEFINE D M { A = NEW C[N] };""", "--select", "Total,A[*].S")
-    page.enter("N", "20")
-    assert page.finals() == {"time": 100, "Total": 200, "A[*].S, mean of 20": 10}
-    assert page.find("[name=Size]").get_property("value") == "10"
+    page.enter("N", "30")
+    assert page.finals() == {"time": 100, "Total": 450, "A[*].S, mean of 30": 15}
+    assert page.find("[name=Size]").get_property("value") == "15"
     page.enter("N", "2.5")
     assert "whole number" in page.texts("#failure")[0]
     page.press("Reset inputs")

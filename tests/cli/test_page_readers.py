@@ -177,6 +177,22 @@ def test_observations_are_dots_on_the_line_that_they_match(page):
 
 
 @in_each_browser
+def test_scenarios_name_the_runs_and_data_that_run_out_are_noted(page):
+    page.hector.write("rain.csv", "time,Rain\n0,1\n4,2\n")
+    page.open("""MODEL M { DIMENSION D a, b, c, d, e, f, g, h; DATA Rain FROM "rain.csv"; PROPERTY K 1000000;
+                           PROC Cost K * Rain; PROC Wet[D] D * Rain; };
+                 DEFINE Short M { SPEC STOP 4; }; DEFINE Long M { SPEC STOP 9; };""", "--select", "Cost,Wet")
+    page.press("Short")
+    assert not page.find("#held").is_displayed()
+    page.press("Pin this run")
+    page.press("Long")
+    assert page.find("#held").text == "Beyond the data: Rain keeps its last value after 4."
+    assert page.texts("#finals th") == ["Variable", "Long", "Short"]
+    assert page.texts("#figures figcaption > span") == ["2000000"]
+    assert page.texts("#figures .thousands") == ["000", "000"]
+    assert set("abcdefgh") <= set(page.texts("#figures text"))
+
+
 def test_the_browser_reports_a_pages_errors(page):
     """Every other test relies on this, to see that there were none."""
     page.open(TEACUP)

@@ -133,6 +133,91 @@ def test_a_fits_bounds_are_not_taken_for_its_interval(report):
     assert 0.1 < float(cells["90% interval from"]) < float(cells["Best value"]) < float(cells["90% interval to"]) < 1
 
 
+def array_of(size):
+    """Element i of Level is i at all times."""
+    elements = ", ".join(f"e{i}" for i in range(1, size + 1))
+    return f"DIMENSION D {elements}; SPEC STOP 4; PROPERTY Gain 1; PROC Level[D] Gain * D; PROC Twice[D] 2 * Level;"
+
+
+def heights_of(picture):
+    return {text.text: float(text.get("y")) for text in ElementTree.parse(picture).iterfind(".//{*}text")}
+
+
+def test_a_dozen_elements_are_named_at_their_lines_ends(hector):
+    hector.write("m.hm", array_of(12) + "PROC Crowded[D] IF(D = 12, 1000, D);")
+    hector("run", "m.hm", "--select", "Crowded", "-o", "out.svg")
+    heights = heights_of(hector.folder / "out.svg")
+    assert all(heights[f"e{i}"] - heights[f"e{i + 1}"] > 12 for i in range(1, 12))
+    assert heights["e1"] <= heights["time"] - 30
+
+
+def test_elements_that_are_named_one_by_one_are_not_taken_together(hector):
+    hector.write("m.hm", array_of(40))
+    named = ",".join(f"Level[e{i}]" for i in range(1, 31))
+    hector("run", "m.hm", "--select", named, "--select", "Twice", "-o", "out.svg")
+    texts = texts_of(hector.folder / "out.svg")
+    assert {f"e{i}" for i in range(1, 31)} <= set(texts) and "e31" not in texts
+    assert any(text.startswith("Twice[*]: mean of 40") for text in texts)
+
+
+def test_an_observed_element_has_a_chart_of_its_own(hector):
+    hector.write("m.hm", array_of(12))
+    hector.write("seen.csv", "time,Level[e3],Level[e9]\n1,3,9\n2,3,9\n")
+    hector("run", "m.hm", "--select", "Level", "--data", "seen.csv", "-o", "out.svg")
+    texts = texts_of(hector.folder / "out.svg")
+    assert [text for text in texts if text.startswith("Level[")] == ["Level[*]", "Level[e3]", "Level[e9]"]
+    assert texts.count("observed") == 2 and "e4" in texts and "e3" not in texts
+
+
+def test_a_fit_starts_with_its_values_and_shows_every_variable(hector):
+    hector.write("m.hm", array_of(30))
+    series = {f"Level[e{i}]": 3 * i for i in range(1, 31)} | {"Twice[e7]": 42}
+    rows = [",".join([str(time), *(str(value + error) for value in series.values())])
+            for time, error in [(1, 1), (2, -1)]]
+    hector.write("seen.csv", "\n".join([",".join(["time", *series]), *rows]))
+    for kind in ["html", "svg"]:
+        hector("calibrate", "m.hm", "--data", "seen.csv", "--vary", "Gain=1:5", "--starts", 1, "-o", f"out.{kind}")
+
+    page = (hector.folder / "out.html").read_text()
+    assert page.index("Best value") < page.index("<svg") and "Of the 31 series, 24 are shown" in page
+    texts = texts_of(hector.folder / "out.svg")
+    assert "Twice[e7]" in texts and "Best values: Gain = 3" in " ".join(texts)
+
+
+@pytest.mark.parametrize("times, fact", [
+    ((0, 10), None),
+    ((0, 4), "Rain keeps its last value after 4"),
+    ((2, 4), "Rain keeps its first value before 2, and keeps its last value after 4"),
+])
+def test_a_report_says_where_the_data_run_out(hector, times, fact):
+    hector.write("m.hm", 'SPEC STOP 10; DATA Rain FROM "rain.csv"; PROPERTY A 1 ~ UNIFORM(1, 2); PROC Wet A * Rain;')
+    hector.write("rain.csv", "time,Rain\n%d,1\n%d,2\n" % times)
+    for command in [["run"], ["sample", "--runs", 10, "--bands"]]:
+        hector(*command, "m.hm", "-o", "out.html")
+        assert facts_of(hector.folder / "out.html").get("Beyond the data") == fact
+
+
+def test_compared_histograms_share_an_axis_and_keep_their_colours(hector):
+    hector.write("m.hm", """MODEL M { PROPERTY A 1 ~ UNIFORM(1, 2); PROPERTY K 0; PROC Y A + K * A; };
+        DEFINE Base M { SPEC STOP 1; }; DEFINE Low EXTENDS Base { SET K = 100; };
+        DEFINE High EXTENDS Base { SET K = 400; };""")
+    hector("sample", "m.hm", "-d", "Low,High", "--versus", "Base", "--select", "Y", "--runs", 50, "--summary",
+           "-o", "out.svg")
+    picture = hector.folder / "out.svg"
+    assert texts_of(picture).count("200") == texts_of(picture).count("600") == 2
+    assert re.findall('fill="#(\\w+)" stroke="none"', picture.read_text()) == ["d55e00", "009e73"]
+
+
+@pytest.mark.parametrize("tied", [False, True])
+def test_simdec_names_correlated_inputs(hector, tied):
+    # Over a full grid a and c are independent and equally spread, so a and -a - c have a correlation of -1 / sqrt(2).
+    rows = [(a, -a - c if tied else c) for a in range(32) for c in range(32)]
+    hector.write("t.csv", "a,b,y\n" + "".join(f"{a},{b},{a - b}\n" for a, b in rows))
+    hector("simdec", "t.csv", "--output", "y", "-o", "out.html")
+    page = (hector.folder / "out.html").read_text()
+    assert re.findall(r"correlated: [ab] with [ab] \((.*?)\)", page) == (["-0.71"] if tied else [])
+
+
 def test_a_reviews_errors_name_files_without_their_folders(report, hector):
     hector.write("private/old/flu.hm", MODEL.replace("Ill / Duration", "Ill / Unknown"))
     hector(*CALLS["diff"].split(), "-o", "out.html", status=1)
@@ -169,6 +254,7 @@ MEASURE = """
             .map((one) => one.textContent.slice(-60)),
         shortened: letters.map((text) => text.textContent).filter((text) => text.includes("…")),
         chart_ends: box(shown("svg [d]").find((path) => box(path).width > 100)).bottom,
+        table_ends: shown("table").map(box)[0]?.bottom,
         ink: getComputedStyle(letters[0]).fill,
         paper: getComputedStyle(shown("svg > rect")[0]).fill,
         ground: getComputedStyle(document.body ?? page).backgroundColor,
@@ -203,7 +289,7 @@ def test_a_page_suits_a_laptop_a_phone_and_paper(report, browser, name):
         seen = browser.run(MEASURE, size[0])
         assert seen["heading"] == TITLE and seen["smallest"] >= 10
         assert seen["cut"] == seen["shortened"] == []
-        assert seen["chart_ends"] <= size[1]
+        assert seen["table_ends" if name == "calibrate" else "chart_ends"] <= size[1]
         assert seen["paper"] == seen["ground"] and (brightness(seen["paper"]) < 50) == dark
         assert abs(brightness(seen["ink"]) - brightness(seen["paper"])) > 130
         assert size == PHONE or not seen["cards"]
@@ -218,11 +304,26 @@ def test_a_page_suits_a_laptop_a_phone_and_paper(report, browser, name):
 
 
 def test_a_table_too_wide_for_a_laptop_is_not_cut(hector, browser):
-    hector.write("m.hm", f"SPEC STOP 2; PROPERTY A 1 ~ UNIFORM(1, 2); PROC {'Level_' * 10} -A * 1.234e-111;")
-    hector("sample", "m.hm", "--runs", 40, "--bands", "-o", "out.html")
+    hector.write("m.hm", f"""MODEL M {{ PROPERTY A 1 ~ UNIFORM(1, 2); PROC {'Level_' * 10} -A * 1.234e-111; }};
+        DEFINE RenewingNothingAtAll M {{ SPEC TIMEUNIT day; SPEC STARTDATE "2025-01-01"; SPEC STOP 2; }};
+        DEFINE Other EXTENDS RenewingNothingAtAll {{}};""")
+    hector("sample", "m.hm", "-d", "RenewingNothingAtAll,Other", "--runs", 40, "--bands", "-o", "out.html")
     browser.driver.get((hector.folder / "out.html").as_uri())
     seen = browser.run(MEASURE, 1280)
     assert seen["cards"] and seen["cut"] == []
+
+
+def test_bands_of_money_stay_a_table_on_a_laptop(hector, browser):
+    hector.write("m.hm", """MODEL M { PROPERTY A 1 ~ UNIFORM(1, 2); PROC Spent_on_renewal 204000000; };
+        DEFINE OldestFirst M { SPEC TIMEUNIT month; SPEC STARTDATE "2019-01-01"; SPEC STOP 2; };
+        DEFINE WorstFirst EXTENDS OldestFirst {};""")
+    hector("sample", "m.hm", "-d", "OldestFirst,WorstFirst", "--runs", 10, "--bands", "-o", "out.html")
+    browser.driver.get((hector.folder / "out.html").as_uri())
+    seen = browser.run(MEASURE, 1280)
+    assert not seen["cards"] and seen["cut"] == []
+
+    cell = browser.driver.find_element("css selector", "td[data-header=Median]")
+    assert cell.text == "204000000" and len(cell.find_elements("css selector", ".gap")) == 2
 
 
 def test_a_narrow_picture_fills_a_phone_and_follows_its_dark_mode(report, browser):

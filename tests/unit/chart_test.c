@@ -130,7 +130,7 @@ Test(chart, a_legend_has_dots_for_points_and_squares_for_the_ground) {
     cr_expect_eq(test_occurrences(key_of(chart, STYLES[1].colour), "H"), 0);
 }
 
-// Two variables of a like scale, a far larger one, and an array of ten.
+// Two variables of a like scale, a far larger one, and an array of forty.
 static const char *run_as(WriterFormat format, size_t runs) {
     Text out;
     Writer *writer = writer_open(test_arena(), format, test_sink(&out));
@@ -138,11 +138,11 @@ static const char *run_as(WriterFormat format, size_t runs) {
     if (runs > 1) writer_column(writer, "define", NULL);
     writer_column(writer, "time", "day");
     for (size_t i = 0; i < 3; i++) writer_column(writer, (const char *[]){"Up", "A&B", "Large"}[i], "l");
-    for (int i = 1; i <= 10; i++) writer_column(writer, arena_printf(test_arena(), "Team[%d].Out", i), NULL);
+    for (int i = 1; i <= 40; i++) writer_column(writer, arena_printf(test_arena(), "Team[%d].Out", i), NULL);
     for (size_t row = 0; row < 5 * runs; row++) {
         double time = row % 5;
         if (runs > 1) writer_text(writer, row < 5 ? "Base" : "Rush");
-        writer_numbers(writer, (double[14]){time, time, 4 - time, 1000 * time, 20}, 14);
+        writer_numbers(writer, (double[44]){time, time, 4 - time, 1000 * time, 80}, 44);
         writer_end_row(writer);
     }
     writer_close(writer);
@@ -152,7 +152,8 @@ static const char *run_as(WriterFormat format, size_t runs) {
 Test(chart, a_run_has_a_panel_for_each_scale) {
     const char *svg = run_as(WRITER_SVG, 1);
     cr_expect_eq(test_occurrences(svg, ">time [day]<"), 3);
-    EXPECT_CONTAINS(svg, "Team[*].Out: mean and range of 10");
+    EXPECT_CONTAINS(svg, "Team[*].Out: mean of 40, lowest and highest");
+    cr_expect_not(strstr(svg, "fill-opacity"));
     EXPECT_CONTAINS(svg, ">A&amp;B<");
     cr_expect_not(strstr(svg, "<script"));
 }
@@ -163,9 +164,9 @@ Test(chart, runs_are_overlaid_under_one_legend) {
     cr_expect_eq(test_occurrences(svg, ">Rush</text>"), 1);
 
     const char *page = run_as(WRITER_HTML, 2);
-    const char *row = strstr(page, ">Team[*].Out ×10</td><td data-header=\"Scenario\">Rush<");
+    const char *row = strstr(page, ">Team[*].Out ×40</td><td data-header=\"Scenario\">Rush<");
     cr_assert_not_null(row);
-    const char *figures[] = {"start\">2<", "end\">2<", "Lowest\">0<", "Highest\">20<"};
+    const char *figures[] = {"start\">2<", "end\">2<", "Lowest\">0<", "Highest\">80<"};
     for (size_t i = 0; i < COUNT_OF(figures); i++) EXPECT_CONTAINS(row, figures[i]);
     cr_expect_not(strstr(page, "<script"));
 }

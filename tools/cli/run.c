@@ -43,8 +43,9 @@ static Heading heading_of(Invocation *invocation, const Timelines *timelines, co
 }
 
 // Builds every DEFINE before any runs, and reports the errors of all. False if there were any.
+// `named` becomes the count of the patterns that select values.
 static bool build_timelines(Invocation *invocation, Timelines *timelines, ObservedSeriesList *observed,
-                            Heading *heading) {
+                            Heading *heading, size_t *named) {
     Strings defines = invocation_defines(invocation);
     Strings patterns = {0};
     BuildOptions options = invocation_build_options(invocation, &patterns);
@@ -65,12 +66,13 @@ static bool build_timelines(Invocation *invocation, Timelines *timelines, Observ
     if (!built || !error_free) return false;
 
     *heading = heading_of(invocation, timelines, &options);
+    *named = patterns.count;
     return true;
 }
 
 // Runs the DEFINEs in turn, until one fails. False if one did, or the rows could not be written.
 static bool write_results(Invocation *invocation, const Timelines *timelines, ObservedSeriesList observed,
-                          Heading heading, Output *output, WriterFormat format, const Host *host) {
+                          Heading heading, size_t named, Output *output, WriterFormat format, const Host *host) {
     assert(timelines->count > 0);
     if (invocation_writes_for_terminal(invocation, output)) format = WRITER_TERMINAL;
     Writer *writer = writer_open(invocation->arena, format, output_sink(output));
@@ -80,6 +82,7 @@ static bool write_results(Invocation *invocation, const Timelines *timelines, Ob
     writer_title(writer, one_define ? define->name->text : invocation->operands.items[0]);
     writer_heading(writer, heading);
     writer_observations(writer, observed);
+    writer_named(writer, named);
     size_t width = output_terminal_width(output);
     if (width) writer_width(writer, width);
     VEC_EACH (timeline, timelines) timeline->drawn = format_is_drawn(format);
@@ -110,8 +113,9 @@ static int run(Invocation *invocation) {
     Timelines timelines = {0};
     ObservedSeriesList observed = {0};
     Heading heading = {0};
-    Output *output =
-        build_timelines(invocation, &timelines, &observed, &heading) ? invocation_open_output(invocation, path) : NULL;
+    size_t named = 0;
+    bool built = build_timelines(invocation, &timelines, &observed, &heading, &named);
+    Output *output = built ? invocation_open_output(invocation, path) : NULL;
     if (!output) {
         host_close(&host);
         return EXIT_FAULT;
@@ -122,7 +126,7 @@ static int run(Invocation *invocation) {
     if (by_agent)
         succeeded = agents_write(invocation, timelines.items[0].model, heading, output, &host);
     else
-        succeeded = write_results(invocation, &timelines, observed, heading, output, format, &host);
+        succeeded = write_results(invocation, &timelines, observed, heading, named, output, format, &host);
     host_close(&host);
 
     bool written = invocation_close_output(invocation, output);

@@ -101,6 +101,7 @@ static void add_page_model(Publication *publication, const PageModel *compiled, 
     json_open_object(out, NULL);
     json_write_string(out, "name", define ? define->name->text : "");
     json_write_string(out, "about", documentation_of(publication->package, define));
+    json_write_strings(out, "heldData", compiled->model->held_data.items, compiled->model->held_data.count);
     json_write_number(out, "catalogue", (double)catalogue_index);
     json_write_number(out, "observed", (double)intern_observed(publication, compiled));
 

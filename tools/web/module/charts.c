@@ -1,12 +1,13 @@
 // The charts of the current run beside the pinned ones, and their final values. Each pick has a chart for each member
-// that it matches, with a line for each instance; a large array is its mean and range.
+// that it matches, with a line for each instance; a large array is its mean and extremes.
 #include <string.h>
 
 #include "runtime/base/json.h"
 #include "runtime/base/label.h"
+#include "runtime/results/series_marks.h"
 #include "tools/web/module/module.h"
 
-enum { MOST_FIGURES = 24, MOST_LINES = 14 };
+enum { MOST_FIGURES = SUMMARY_PANELS, MOST_LINES = SUMMARY_CHARTED_APART };
 
 // One variable, in each case that has it.
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
 // Sorts the tracks of all cases into lines and figures.
 typedef struct {
     Arena *arena;
+    const ObservedSeriesList *observed;
     VEC(PageFigure *) figures;
 
     // The pick that is being sorted, and what it has so far.
@@ -76,7 +78,8 @@ static void **slot_with_unit(Arena *arena, Map *map, const char *name, const Tra
 static PageFigure *figure_of(FigureSorter *sorter, const Summary *summary, const Track *track) {
     Arena *arena = sorter->arena;
     const char *member = member_of(arena, track->name);
-    void **slot = slot_with_unit(arena, &sorter->figures_by_member, member, track);
+    bool alone = track_stands_alone(track, sorter->observed);
+    void **slot = slot_with_unit(arena, &sorter->figures_by_member, alone ? track->name : member, track);
     if (*slot) return *slot;
 
     PageFigure *figure = NEW(arena, PageFigure);
@@ -135,8 +138,23 @@ static const char *legend_name(Arena *arena, const PageFigure *figure, const cha
     return arena_string(arena, name + member + 1, size - member - 2);
 }
 
+// Whether the lines are more than a legend's colours tell apart.
+static bool labels_line_ends(const PageFigure *figure) {
+    return figure->lines.count > SUMMARY_APART;
+}
+
+// One array's lines differ only in their subscripts.
+static const char *end_label(Arena *arena, const PageFigure *figure, const Track *track) {
+    VEC_EACH (line, &figure->lines)
+        if (strcmp((*line)->track->family, track->family) != 0) return legend_name(arena, figure, track->name);
+    return track_subscripts(arena, track);
+}
+
 static ChartStyle style_of(const PageRequest *request, const PageFigure *figure, size_t line, size_t case_index) {
-    const char *name = legend_name(request->arena, figure, figure->lines.items[line]->track->name);
+    const Track *track = figure->lines.items[line]->track;
+    const char *name = legend_name(request->arena, figure, track->name);
+    if (labels_line_ends(figure)) name = end_label(request->arena, figure, track);
+
     const char *run = request->cases.items[case_index].label;
     bool pinned = case_index > 0;
 
@@ -149,6 +167,7 @@ static ChartStyle style_of(const PageRequest *request, const PageFigure *figure,
 
     // With several it tells the variables, and dashes the runs. A pinned run is in the legend once.
     ChartStyle style = chart_style(line, pinned ? NULL : name);
+    if (labels_line_ends(figure) && request->cases.count > 1) style.dash = 0;
     style.dash += (unsigned)case_index;
     if (pinned && line == 0) style.label = arena_printf(request->arena, "%s, %s", name, run);
     return style;
@@ -161,12 +180,8 @@ static void draw_line(const PageRequest *request, Panel *panel, const PageFigure
         if (!line->series[i]) continue;
 
         ChartStyle style = style_of(request, figure, index, i);
-        Polyline curve = series_line(request->arena, line->series[i]);
-        panel_line(panel, style, curve.x, curve.y, curve.count);
-        if (line->elements[i] == 1) continue;
-
-        Polyline band = series_band(request->arena, line->series[i]);
-        panel_band(panel, (ChartStyle){.colour = style.colour}, band.x, band.y, band.high, band.count);
+        bool at_end = i == 0 && labels_line_ends(figure);
+        panel_series(request->arena, panel, line->series[i], line->elements[i], style, at_end);
     }
 }
 
@@ -209,7 +224,7 @@ static Chart *draw_figure(const PageRequest *request, const PageFigure *figure) 
         if (figure->lines.items[i]->track->elements > 1) has_arrays = true;
     }
 
-    if (has_arrays) chart_note(chart, "The mean and the range of an array.");
+    if (has_arrays) chart_note(chart, "The mean of an array, with its lowest and highest dotted.");
     if (figure->cut || figure->lines.count > MOST_LINES) chart_note(chart, "Only the first instances are drawn.");
     note_unfinished(request, chart);
     return chart;
@@ -269,7 +284,7 @@ void answer_charts(PageRequest *request) {
     json_close_array(out);
     reply_derived(request, case_run_summarised(request, 0));
 
-    FigureSorter sorter = {.arena = request->arena};
+    FigureSorter sorter = {.arena = request->arena, .observed = &case_run_summarised(request, 0)->observed};
     for (size_t pick = 0; pick < request->picks.count; pick++) sort_pick(&sorter, request, pick);
 
     json_open_array(out, "figures");

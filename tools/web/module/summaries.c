@@ -37,6 +37,7 @@ static void declare_columns(Summariser *summariser) {
     CaseRun *case_run = summariser->case_run;
     for (size_t i = 0; i < summariser->picks; i++) {
         case_run->summaries[i] = (Summary){.arena = &case_run->results, .most_buckets = CHART_BUCKETS};
+        case_run->summaries[i].charted = true;
         case_run->summaries[i].calendar = case_run->model->calendar;
         summary_column(&case_run->summaries[i], "time", case_run->model->time_unit_text);
     }

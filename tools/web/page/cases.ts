@@ -8,9 +8,15 @@ export function pinName(index: number): string {
   return `Pin ${index + 1}`;
 }
 
-/** The current run, and then the pinned ones. */
+/** The current run, and then the pinned ones. Their scenarios name them, as far as those tell them apart. */
 export function labelledCases({ settings }: App): [string, Case][] {
-  return [["Now", settings], ...settings.pins.map((pin, index): [string, Case] => [pinName(index), pin])];
+  const runs: Case[] = [settings, ...settings.pins];
+  return runs.map((run, index) => {
+    const place = index === 0 ? "Now" : pinName(index - 1);
+    const alike = runs.filter(({ edition }) => edition === run.edition).length;
+    if (alike === runs.length) return [place, run];
+    return [alike === 1 ? run.edition.name : `${run.edition.name} (${place})`, run];
+  });
 }
 
 export function makeDefines(app: App): Update {
@@ -27,6 +33,8 @@ export function makeDefines(app: App): Update {
     refill(app.byId("defines"), editions.map(buttonOf));
     app.byId("scenario").hidden = editions.length === 1 && !shown.name;
     app.byId("about").replaceChildren(...prose(shown.about));
+    app.byId("held").textContent = `Beyond the data: ${shown.heldData.join("; ")}.`;
+    app.byId("held").hidden = !shown.heldData.length;
   };
 }
 

@@ -1,7 +1,7 @@
 // The first view: a chart for each picked variable, and the table of their final values.
 import type { App, Update } from "./app";
 import { labelledCases } from "./cases";
-import { closeButton, drawing, make, note, refill, rounded, table, withUnit } from "./dom";
+import { closeButton, drawing, grouped, make, note, refill, table, withUnit } from "./dom";
 import type { Answers, Figure, ObservedSeries, PickedFigure, Words } from "./protocol";
 import { picksOf, wordsFor } from "./settings";
 import { catalogueOf } from "./variables";
@@ -67,7 +67,7 @@ function pickedCard(app: App, picks: string[], answer: Answers["charts"], figure
   const unit = figure.finals[0].unit ? null : agreedOn(app, figure, "unit");
   return card(
     { ...figure, title: withUnit(figure.title, unit) },
-    hasFinal ? make("span", { title: "The final value" }, rounded(figure.finals[0].values[0])) : null,
+    hasFinal ? make("span", { title: "The final value" }, ...grouped(figure.finals[0].values[0])) : null,
     closeButton(`Remove the chart of ${figure.title}`, () => remove(app, picks, figures, figure)),
     about ? make("p", { className: "note", title: about }, about) : null,
   );

@@ -4,6 +4,7 @@ type Child = Node | string | null | false;
 
 const SHOWN_DIGITS = 6;
 const MOST_LISTED = 8;
+const DATE = /^\d{4}-\d\d-\d\d/;
 
 export function make<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -44,6 +45,15 @@ export function rounded(value: number | null): string {
   return value === null ? "" : String(Number.isSafeInteger(value) ? value : Number(value.toPrecision(SHOWN_DIGITS)));
 }
 
+/** A rounded number with gaps between its thousands. They are no characters, so a copy of it is still a number. */
+export function grouped(value: number | null): Child[] {
+  const [, whole, rest] = /^(-?\d{5,})(.*)/.exec(rounded(value)) ?? [];
+  if (!whole) return [rounded(value)];
+
+  const [first, ...groups] = whole.split(/\B(?=(?:\d{3})+$)/);
+  return [first, ...groups.map((group) => make("span", { className: "thousands" }, group)), rest];
+}
+
 /** Such as "A, B and C". A long list is cut short. */
 export function listed(items: string[]): string {
   const parts =
@@ -60,9 +70,10 @@ export function withUnit(name: string, unit: string | null): string {
   return unit ? `${name} [${unit}]` : name;
 }
 
-// A number is rounded, with all its digits as the tooltip.
+// A number is rounded, with all its digits as the tooltip. A date is never broken at its hyphens.
 function cell(value: string | number | null): HTMLElement {
-  return typeof value === "number" ? make("td", { title: String(value) }, rounded(value)) : make("td", {}, value);
+  if (typeof value === "number") return make("td", { title: String(value) }, ...grouped(value));
+  return make("td", DATE.test(value ?? "") ? { className: "date" } : {}, value);
 }
 
 export function table(caption: string | null, headers: string[], rows: (string | number | null)[][]): HTMLElement {
@@ -78,8 +89,8 @@ export function table(caption: string | null, headers: string[], rows: (string |
   return make("div", { className: "scroller", tabIndex: 0 }, whole);
 }
 
-export function note(text: string): HTMLElement {
-  return make("p", { className: "note" }, text);
+export function note(text: string | Child[]): HTMLElement {
+  return make("p", { className: "note" }, ...[text].flat());
 }
 
 // Makes `old` like `fresh`. Changing the few attributes and texts that differ costs the browser far less than new

@@ -2,7 +2,7 @@
 import type { App, Update } from "./app";
 import { labelledCases } from "./cases";
 import { card, cardWidth, leftOut, observedWords } from "./charts";
-import { listed, make, note, refill, rounded, table } from "./dom";
+import { grouped, listed, make, note, refill, table } from "./dom";
 import { durationText } from "./pace";
 import type { Answers, Edition, Report, Words } from "./protocol";
 import { picksOf, RUN_COUNTS, USUAL_RUNS, wordsFor } from "./settings";
@@ -91,8 +91,8 @@ function fanCard(figure: Answers["bands"]["figures"][0], compared: boolean): HTM
   const notes = figure.ends.map(({ label, median, low, high }) => {
     if (median === null) return note(`${compared ? `${label}: no` : "No"} run has a value at the end`);
     const subject = compared ? `${label} ends` : "Ends";
-    if (low === high) return note(`${subject} at ${rounded(median)}`);
-    return note(`${subject} at ${rounded(median)}; 95% from ${rounded(low)} to ${rounded(high)}`);
+    if (low === high) return note([`${subject} at `, ...grouped(median)]);
+    return note([`${subject} at `, ...grouped(median), "; 95% from ", ...grouped(low), " to ", ...grouped(high)]);
   });
   return card(figure, ...notes);
 }

@@ -26,6 +26,8 @@ export interface ModelFile {
 export interface Edition {
   name: string;
   about: string | null;
+  /** A phrase on each DATA that covers only a part of the run. */
+  heldData: string[];
   catalogue: number;
   observed: number;
   sets: string[];
