@@ -123,7 +123,7 @@ static Node *bare(Node *condition) {
 %type <node> table points point parameters parameter_list parameter sizes source generator
 %type <node> path named_path expression expressions reference callee arguments argument_list argument
 %type <node> set indices index quantity unit unit_factor unit_atom unit_name unit_exponent literal signed_literal
-%type <node> shape axes axis element_name element_names elements element values rate_end from from_by
+%type <node> shape axes axis element_name element_names elements element values rate_end from from_by from_ignore
 %type <number> amount
 %type <choice> trigger comparison
 
@@ -224,6 +224,12 @@ from
     | from "COLUMN" name                                { $$ = APPEND($1, with($3, 0, FROM_COLUMN)); }
     | from "DATES" name                                 { $$ = APPEND($1, with($3, 0, FROM_DATES)); }
     | from_by
+    | from_ignore
+    ;
+
+from_ignore
+    : from "IGNORE" name                                { $$ = APPEND($1, with($3, 0, FROM_IGNORE)); }
+    | from_ignore "," name                              { $$ = APPEND($1, with($3, 0, FROM_AND_IGNORE)); }
     ;
 
 from_by

@@ -18,7 +18,7 @@ lint-format:
 LAYERS := stdlib $(addprefix runtime/,platform/outside platform/memory base platform) $(SYSTEM_FOLDERS) \
           $(addprefix runtime/,data chart solver program native native/x86 native/wasm engine agents host results experiments) \
           $(addprefix compiler/,analysis ir passes backend) \
-          $(addprefix compiler/,syntax format builtins workspace layout import import/vensim import/xmile import/insight model graph units check define) \
+          $(addprefix compiler/,syntax format builtins workspace layout import import/vensim import/xmile import/insight model graph units tables check define) \
           $(addprefix compiler/,lower write export export/vensim export/xmile diagram scene query loops ide diff merge study api) \
           $(addprefix tools/,io web/module web lsp cli web/workbench/services)
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "compiler/check/dimensions.h"
-#include "compiler/graph/data_tables.h"
 #include "compiler/model/references.h"
 #include "compiler/syntax/name_range.h"
+#include "compiler/tables/data_tables.h"
 #include "runtime/base/number.h"
 
 const Dimension *dimension_named(const Model *model, const Node *node) {

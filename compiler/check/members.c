@@ -2,8 +2,8 @@
 #include "compiler/check/agents.h"
 #include "compiler/check/dimensions.h"
 #include "compiler/check/symbol_index.h"
-#include "compiler/graph/data_tables.h"
 #include "compiler/graph/graph.h"
+#include "compiler/tables/data_tables.h"
 #include "compiler/units/units.h"
 
 const char *member_keyword(NodeKind kind) {

@@ -1,9 +1,9 @@
 // Checks TABLE and DATA, and the calls that read them. A table is a constant whose value is its curve's number, so
 // that subclasses and relations need nothing special.
 #include "compiler/check/scope.h"
-#include "compiler/graph/data_tables.h"
 #include "compiler/graph/graph.h"
 #include "compiler/syntax/build.h"
+#include "compiler/tables/data_tables.h"
 #include "compiler/units/units.h"
 #include "runtime/base/number.h"
 

@@ -6,6 +6,7 @@
 
 #include "compiler/define/define.h"
 #include "compiler/graph/order.h"
+#include "compiler/tables/data_tables.h"
 #include "compiler/units/units.h"
 
 // `arena` is NULL for the workspace's.
@@ -225,6 +226,7 @@ Model *model_build_unfinished(const Package *package, const BuildOptions *option
 
     // An editor wants only what names stand for.
     if (built && !package->workspace->symbol_index) {
+        if (model->diagnostics->errors == earlier_errors) warn_of_left_out_columns(model);
         check_timing(model);
         settle_definitions(model);
 

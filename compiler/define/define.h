@@ -156,7 +156,9 @@ bool check_network(const Scope *scope, const Node *call, LinkSource *source);
 
 // table_instances.c
 // Reads an array's rows and their names. False after an error.
-bool load_instances(Model *model, Instance *instance, const Node *file, double *count);
+bool load_instances(Model *model, Instance *instance, const Class *class, double *count);
+// Reads the file of a NEW ... FROM. NULL after an error.
+const DataTable *load_table_of_array(Model *model, const Instance *array);
 // Sets the properties and links the relations that the array's other columns name.
 void apply_columns(Model *model, Instance *instance);
 

@@ -19,14 +19,14 @@ static bool evaluate_size(Model *model, const Name *array, const Node *node, dou
 }
 
 // Finds how many rows a NEW makes. False after an error.
-static bool count_rows(Model *model, Instance *instance, double *count) {
+static bool count_rows(Model *model, Instance *instance, const Class *class, double *count) {
     const Node *sizes = instance->node->kids[INSTANCE_SIZES];
     const Node *file = instance->node->kids[INSTANCE_FILE];
     instance->array = sizes || file;
     *count = 1;
     if (!instance->array) return true;
 
-    if (!sizes) return load_instances(model, instance, file, count);
+    if (!sizes) return load_instances(model, instance, class, count);
 
     // The parser has reported a broken list.
     if (sizes->kind != N_LIST || !sizes->count) return false;
@@ -103,7 +103,8 @@ static void add_instance(Model *model, Instance *instance, double *total) {
 
     Class *class = check_class_name(model, instance->node->kids[INSTANCE_CLASS]);
     double count;
-    if (!class || !count_rows(model, instance, &count) || !add_rows(model, instance, class, count, total)) return;
+    if (!class || !count_rows(model, instance, class, &count) || !add_rows(model, instance, class, count, total))
+        return;
 
     bool has_combinations = instance->dimensions.count && instance->node->kids[INSTANCE_FILE];
     if (has_combinations && !load_combinations(model, instance)) instance->data_table = NULL;

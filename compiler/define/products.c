@@ -1,8 +1,8 @@
 // Arrays such as `NEW Cell[Towns, Ages]`, which have a row for each combination of other arrays' rows, last fastest.
 // Each row is linked to those rows, and a file may give values to some of the combinations.
 #include "compiler/define/define.h"
-#include "compiler/graph/data_tables.h"
 #include "compiler/model/references.h"
+#include "compiler/tables/data_tables.h"
 
 bool names_dimensions(const Model *model, const Node *sizes) {
     if (sizes->count > 1) return true;
@@ -136,7 +136,7 @@ static bool check_each_once(Model *model, const Instance *array, const uint32_t 
 }
 
 bool load_combinations(Model *model, Instance *array) {
-    array->data_table = load_data_table(model, array->node->kids[INSTANCE_FILE]);
+    array->data_table = load_table_of_array(model, array);
     if (!array->data_table) return false;
 
     uint32_t *places = NEW_ARRAY(model->arena, uint32_t, data_table_rows(array->data_table));

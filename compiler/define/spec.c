@@ -1,6 +1,6 @@
 // Reads the SPECs into the model's clock, and refuses a model that is too large to run.
 #include "compiler/define/define.h"
-#include "compiler/graph/data_tables.h"
+#include "compiler/tables/data_tables.h"
 #include "compiler/units/units.h"
 #include "runtime/base/number.h"
 #include "runtime/solver/adaptive.h"

@@ -2,23 +2,69 @@
 #include <string.h>
 
 #include "compiler/define/define.h"
-#include "compiler/graph/data_tables.h"
+#include "compiler/tables/column_readers.h"
+#include "compiler/tables/data_tables.h"
 #include "compiler/units/units.h"
+#include "runtime/data/headers.h"
 
-// Past the last column where there is none.
-static size_t name_column(const DataTable *table) {
+static const Map *list_ignored(Model *model, const Instance *instance) {
+    Map *ignored = NEW(model->arena, Map);
+    VEC_EACH (name, &instance->ignored) ignored_add(model, ignored, *name);
+    return ignored;
+}
+
+// The relation from the class that a header names, or NULL. All that it might have named are offered to the suggestion.
+static Relation *relation_for_header(Model *model, const Class *class, DataCell header, Suggestion *suggestion) {
+    VEC_EACH (item, &model->relations) {
+        Relation *relation = *item;
+        if (!relation->name || !relation->to || relation->part || !class_is(class, relation->from)) continue;
+        if (header_is(model, header, relation->name)) return relation;
+        suggestion_offer(suggestion, relation->name->text);
+    }
+    return NULL;
+}
+
+// Whether the column is for a member or a relation, or is to be left out.
+static bool has_other_use(Model *model, const Instance *instance, const Class *class, size_t column) {
+    DataCell header = data_table_header(instance->data_table, column);
+    if (ignored_has(model, list_ignored(model, instance), header)) return true;
+    if (relation_for_header(model, class, header, &(Suggestion){.wanted = ""})) return true;
+
+    Variables members = {0};
+    class_list_members(model->arena, class, &members);
+    VEC_EACH (member, &members)
+        if (header_is(model, header, (*member)->name)) return true;
+    return false;
+}
+
+// The column that is headed `name`, or else by the class or a base of it. Past the last column where there is none.
+static size_t name_column(Model *model, const Instance *instance, const Class *class) {
+    static const char *const endings[] = {"", "s", " name"};
+    const DataTable *table = instance->data_table;
     size_t column;
     if (data_table_find(table, "name", &column)) return column;
+
+    for (const Class *base = class; base && base->name; base = base->base) {
+        for (size_t i = 0; i < COUNT_OF(endings); i++) {
+            const char *header = arena_printf(model->arena, "%s%s", base->name->text, endings[i]);
+            if (data_table_find(table, header, &column) && !has_other_use(model, instance, class, column))
+                return column;
+        }
+    }
     return data_table_columns(table);
 }
 
-bool load_instances(Model *model, Instance *instance, const Node *file, double *count) {
-    const DataTable *table = load_data_table(model, file);
+const DataTable *load_table_of_array(Model *model, const Instance *array) {
+    return load_data_table_ignoring(model, array->node->kids[INSTANCE_FILE], list_ignored(model, array));
+}
+
+bool load_instances(Model *model, Instance *instance, const Class *class, double *count) {
+    const DataTable *table = load_table_of_array(model, instance);
     instance->data_table = table;
     if (!table) return false;
     *count = (double)data_table_rows(table);
 
-    size_t column = name_column(table);
+    size_t column = name_column(model, instance, class);
     if (column == data_table_columns(table)) return true;
 
     note_data_table_use(model, (DataTableUse){table, DATA_TABLE_NAMES, .place = column});
@@ -27,7 +73,8 @@ bool load_instances(Model *model, Instance *instance, const Node *file, double *
 }
 
 // Gives a member a column's numbers. An empty cell leaves the default.
-static void set_column(Model *model, const Instance *instance, size_t column, Variable *variable, Rows elements) {
+static void set_column(Model *model, const Instance *instance, size_t column, ColumnChoice choice, Variable *variable,
+                       Rows elements) {
     const DataTable *table = instance->data_table;
     bool settable = variable->kind == VAR_CONSTANT || variable_is_state(variable) || variable->declared == N_POSITION;
     if (!settable || variable->structural) {
@@ -38,13 +85,20 @@ static void set_column(Model *model, const Instance *instance, size_t column, Va
         return;
     }
 
+    ColumnTarget target = {variable->name->text, units_text_in_class(model, instance->class, variable), false};
+    const ColumnReader *reader = column_reader_open(model, table, column, choice, target);
+    if (!reader) return;
+    note_data_table_use(model, (DataTableUse){table, DATA_TABLE_NUMBERS, .place = column,
+                                              .in_percent = column_reader_in_percent(reader)});
+
     Arena scratch = arena_scratch(model->arena);
     size_t count = data_table_rows(table);
     double *values = NEW_ARRAY(&scratch, double, count);
-    NumberStyle style = {.in_percent = is_percent(units_text_in_class(model, instance->class, variable))};
-    note_data_table_use(model,
-                        (DataTableUse){table, DATA_TABLE_NUMBERS, .place = column, .in_percent = style.in_percent});
-    if (data_table_values(table, column, style, values)) {
+    bool good = true;
+    for (size_t row = 0; row < count; row++)
+        if (!column_read(reader, row, &values[row])) good = false;
+
+    if (good) {
         units_convert_numbers(model, instance->class, variable, values, count);
         for (size_t i = 0; i < count; i++) {
             if (isnan(values[i])) continue;
@@ -78,19 +132,8 @@ static Variable *member_for_header(Model *model, const Instance *instance, DataC
     return found;
 }
 
-// The same for the relations from the array's class.
-static Relation *relation_for_header(Model *model, const Instance *instance, DataCell header, Suggestion *suggestion) {
-    VEC_EACH (item, &model->relations) {
-        Relation *relation = *item;
-        if (!relation->name || !relation->to || relation->part || !class_is(instance->class, relation->from)) continue;
-        if (header_is(model, header, relation->name)) return relation;
-        suggestion_offer(suggestion, relation->name->text);
-    }
-    return NULL;
-}
-
-static void report_unknown_column(Model *model, const Instance *instance, DataCell header,
-                                  const Suggestion *suggestion) {
+static void report_unknown_column(Model *model, const Instance *instance, size_t column, const Suggestion *suggestion) {
+    DataCell header = data_table_header(instance->data_table, column);
     Text written = {.arena = model->arena};
     name_write(&written, suggestion->wanted);
     const char *name = text_string(&written);
@@ -98,12 +141,13 @@ static void report_unknown_column(Model *model, const Instance *instance, DataCe
     Diagnostic *error =
         diag_error(model->diagnostics, header.span, "%s has no property or relation for the column \"%s\"",
                    instance->class->name->text, suggestion->wanted);
-    if (suggestion->best) {
-        error->hint =
-            arena_printf(model->arena, "did you mean %s? To leave it out, add IGNORE %s;", suggestion->best, name);
-    } else {
-        error->hint = arena_printf(model->arena, "to leave it out, add IGNORE %s; after the NEW", name);
-    }
+    const char *remedy = "give it the header of what it sets";
+    if (!instance->labels && !instance->dimensions.count && data_table_is_text(instance->data_table, column))
+        remedy = "head it `name` if it names the rows";
+    if (suggestion->best) remedy = arena_printf(model->arena, "did you mean %s?", suggestion->best);
+
+    error->hint = arena_printf(model->arena, "%s%s the model has no use for it, add IGNORE %s; after the NEW", remedy,
+                               suggestion->best ? " If" : "; if", name);
 }
 
 // The part whose name and a dot start the header, or NULL. The header then loses them.
@@ -123,7 +167,8 @@ static Instance *part_for_header(Model *model, const Instance *owner, DataCell *
 
 // Applies a column that is headed as one element of a member, such as `People[Old]`. Returns the same key for each
 // header of that element, or NULL if the header names none.
-static const Name *set_element_column(Model *model, const Instance *instance, size_t column, DataCell header) {
+static const Name *set_element_column(Model *model, const Instance *instance, size_t column, DataCell header,
+                                      ColumnChoice choice) {
     const char *open = memchr(header.text, '[', header.size);
     const char *end = header.text + header.size;
     if (!open || end[-1] != ']') return NULL;
@@ -137,42 +182,46 @@ static const Name *set_element_column(Model *model, const Instance *instance, si
     uint32_t element = shaped_find_elements(table_shaped(model, member->table), text);
     if (element == NONE || !rows_contain(member->shape->elements, element)) return NULL;
 
-    set_column(model, instance, column, member, (Rows){element, 1, NULL});
+    set_column(model, instance, column, choice, member, (Rows){element, 1, NULL});
     return name_of(&model->workspace->names, model_value_name(model, member, element));
+}
+
+// Applies a column that `name` shows to be a member's or an element's. Returns a key for that, or NULL if it is
+// neither.
+static const void *set_named_column(Model *model, const Instance *instance, size_t column, DataCell name,
+                                    ColumnChoice choice, Suggestion *suggestion) {
+    Variable *member = member_for_header(model, instance, name, suggestion);
+    if (!member || member->declared == N_TABLE) return set_element_column(model, instance, column, name, choice);
+
+    set_column(model, instance, column, choice, member, member->shape ? member->shape->elements : (Rows){0, 1, NULL});
+    return member;
 }
 
 // Returns the member or relation that the column stands for, or NULL after an error.
 static const void *apply_column(Model *model, Instance *instance, size_t column, DataCell header) {
     Suggestion suggestion = {.wanted = cell_name(model, header)->text};
 
-    Variable *member = member_for_header(model, instance, header, &suggestion);
-    if (member && member->declared != N_TABLE) {
-        set_column(model, instance, column, member, member->shape ? member->shape->elements : (Rows){0, 1, NULL});
-        return member;
-    }
+    const void *meant = set_named_column(model, instance, column, header, COLUMN_BY_HEADER, &suggestion);
+    if (meant) return meant;
 
-    const Name *element = set_element_column(model, instance, column, header);
-    if (element) return element;
-
-    Relation *relation = relation_for_header(model, instance, header, &suggestion);
+    Relation *relation = relation_for_header(model, instance->class, header, &suggestion);
     if (relation) {
         link_column(model, instance, column, relation);
         return relation;
     }
 
-    report_unknown_column(model, instance, header, &suggestion);
-    return NULL;
-}
-
-static bool is_ignored(Model *model, const Instance *instance, DataCell header) {
-    VEC_EACH (name, &instance->ignored)
-        if ((*name)->kind == N_NAME && header_is(model, header, (*name)->name)) return true;
-    return false;
+    HeaderParts parts = header_parts(header);
+    if (parts.unit.size)
+        meant = set_named_column(model, instance, column, parts.name, COLUMN_BY_BARE_NAME, &suggestion);
+    if (!meant) report_unknown_column(model, instance, column, &suggestion);
+    return meant;
 }
 
 void apply_columns(Model *model, Instance *instance) {
     const DataTable *table = instance->data_table;
-    size_t names = instance->dimensions.count ? data_table_columns(table) : name_column(table);
+    size_t names =
+        instance->dimensions.count ? data_table_columns(table) : name_column(model, instance, instance->class);
+    const Map *ignored = list_ignored(model, instance);
     Map seen = {0};
 
     for (size_t column = data_table_index_columns(table); column < data_table_columns(table); column++) {
@@ -182,7 +231,7 @@ void apply_columns(Model *model, Instance *instance) {
             error->hint = "head it `name` if it names the rows";
             continue;
         }
-        if (is_ignored(model, instance, header)) {
+        if (ignored_has(model, ignored, header)) {
             note_data_table_use(model, (DataTableUse){table, DATA_TABLE_IGNORED, .place = column});
             continue;
         }

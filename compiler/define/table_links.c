@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "compiler/define/define.h"
-#include "compiler/graph/data_tables.h"
+#include "compiler/tables/data_tables.h"
 #include "runtime/base/number.h"
 
 enum { MAX_SUGGESTED_ROWS = 10000 };

@@ -3,7 +3,7 @@
 #include "compiler/diff/data.h"
 
 #include "compiler/diff/models.h"
-#include "compiler/graph/data_tables.h"
+#include "compiler/tables/data_tables.h"
 
 static const char *kept_text(Arena *arena, const char *text) {
     return text ? arena_string(arena, text, strlen(text)) : NULL;

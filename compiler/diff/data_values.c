@@ -51,6 +51,7 @@ static LabelledUses list_uses(const ValueComparer *comparer, const TableInModel 
 }
 
 static Span span_of(const DataTableUse *use, uint32_t point) {
+    if (use->across) return data_table_cell(use->data_table, use->place, use->rows[point]).span;
     return data_table_cell(use->data_table, use->rows[point], use->place).span;
 }
 

@@ -267,8 +267,8 @@ static void add_except(LogicalLine *line, const Node *except) {
 }
 
 static void add_from(LogicalLine *line, const Node *from) {
-    static const char *const words[] = {
-        [FROM_COLUMN] = " COLUMN ", [FROM_BY] = " BY ", [FROM_AND_BY] = ", ", [FROM_DATES] = " DATES "};
+    static const char *const words[] = {[FROM_COLUMN] = " COLUMN ", [FROM_BY] = " BY ",       [FROM_AND_BY] = ", ",
+                                        [FROM_IGNORE] = " IGNORE ", [FROM_AND_IGNORE] = ", ", [FROM_DATES] = " DATES "};
     line_add(line, "FROM ");
     line_expression(line, from->kids[FROM_FILE]);
 

@@ -43,7 +43,7 @@ static bool follows_source(const Cursor *cursor) {
     if ((first != K_DATA && first != K_PROPERTY) || count < 4) return false;
 
     int word = cursor_kind(cursor, count - 2);
-    return word == K_FROM || word == K_SHEET || word == K_COLUMN || word == K_BY || word == K_DATES;
+    return word == K_FROM || word == K_SHEET || word == K_COLUMN || word == K_BY || word == K_DATES || word == K_IGNORE;
 }
 
 // The keywords that may come next, with a blank between each two.
@@ -57,7 +57,7 @@ static const char *next_keywords(const Cursor *cursor) {
     if (count == 2 && cursor->block == K_DEFINE && cursor_kind(cursor, 1) == K_EQ) return "NEW";
     if (count == 2 && (first == K_CLASS || first == K_MODEL)) return "EXTENDS";
     if (count == 2 && first == K_DIMENSION) return "IN FROM";
-    if (follows_source(cursor)) return first == K_DATA ? "COLUMN BY DATES" : "COLUMN BY";
+    if (follows_source(cursor)) return first == K_DATA ? "COLUMN BY DATES IGNORE" : "COLUMN BY IGNORE";
     if (first == K_DATA && cursor_kind(cursor, count - 1) == K_DATES) return "DMY MDY YMD";
     if (count == TRANSITION_HEAD_TOKENS && first == K_TRANSITION) return "WHEN TIMEOUT RATE PROBABILITY";
     return "";

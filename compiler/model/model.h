@@ -61,7 +61,8 @@ typedef enum {
     DATA_TABLE_NUMBERS,
     DATA_TABLE_NAMES,
     DATA_TABLE_TIMES,
-    DATA_TABLE_KEYS, // of a long table
+    DATA_TABLE_HEADER_TIME, // a column whose header is a time
+    DATA_TABLE_KEYS,        // of a long table
     DATA_TABLE_SERIES,
     DATA_TABLE_CONSTANT,
     DATA_TABLE_MATRIX_LABELS,
@@ -81,6 +82,7 @@ typedef struct {
     bool by_instance;       // with these times, keys or labels, each instance looks for its own cells
     bool links;             // these names are a relation's targets, in a table of instances
     bool in_percent;        // these numbers are read so, as for NumberStyle
+    bool across;            // this series runs along the row `place`, and `rows` has the column of each point
 
     // Where a DATA_TABLE_CONSTANT goes, or the first to read a DATA_TABLE_SERIES that not all rows need share
     uint32_t row;
@@ -127,6 +129,7 @@ typedef enum {
 typedef struct {
     bool has_instances; // they exist, with their rows
     VEC(struct Deferred) deferred;
+    VEC(struct MemberSource *) wide_sources; // whose elements, instances or times each have a column
     VEC(struct Activation) activations;
     struct ConstEvaluator *const_eval;
 

@@ -2,9 +2,9 @@
 // inputs, those of a sample's own output too.
 #include <string.h>
 
-#include "compiler/graph/data_tables.h"
 #include "compiler/query/variants.h"
 #include "compiler/study/study.h"
+#include "compiler/tables/data_tables.h"
 #include "runtime/base/ascii.h"
 
 // Follows the path of an input whose column would otherwise have a measure's name.

@@ -1,8 +1,8 @@
 // Reads calibration's data: times in any order and with repeats, and for each series some cells, which may be gaps.
 #include "compiler/study/observed.h"
 
-#include "compiler/graph/data_tables.h"
 #include "compiler/query/seek.h"
+#include "compiler/tables/data_tables.h"
 #include "runtime/experiments/bins.h"
 
 typedef struct {

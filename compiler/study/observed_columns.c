@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "compiler/graph/graph.h"
-#include "compiler/graph/long_tables.h"
+#include "compiler/tables/long_tables.h"
 
 // What is known of one column.
 typedef struct {

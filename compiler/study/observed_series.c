@@ -1,9 +1,9 @@
 // A table of observations, read to be drawn. Unlike those that are fitted, they may lie outside the run.
 #include <string.h>
 
-#include "compiler/graph/data_tables.h"
 #include "compiler/query/variants.h"
 #include "compiler/study/observed_columns.h"
+#include "compiler/tables/data_tables.h"
 
 typedef struct {
     Arena *arena;

@@ -140,8 +140,8 @@ enum { FOR_IN_VECTOR, FOR_IN_BODY };
 typedef enum { J_NONE, J_OR, J_AND, J_EQ, J_NE, J_LT, J_LE, J_GT, J_GE, J_ADD, J_SUB, J_MUL, J_DIV } BinaryOperator;
 typedef enum { TRIGGER_WHEN, TRIGGER_TIMEOUT, TRIGGER_RATE, TRIGGER_PROBABILITY } Trigger;
 typedef enum { MOVE_BY, MOVE_TO, MOVE_TOWARDS } Movement;
-// The word before a name in an N_FROM. FROM_AND_BY is the comma in `BY a, b`.
-typedef enum { FROM_COLUMN, FROM_BY, FROM_AND_BY, FROM_DATES } FromClause;
+// The word before a name in an N_FROM. FROM_AND_BY is the comma in `BY a, b`, and FROM_AND_IGNORE likewise.
+typedef enum { FROM_COLUMN, FROM_BY, FROM_AND_BY, FROM_IGNORE, FROM_AND_IGNORE, FROM_DATES } FromClause;
 
 enum {
     FLAG_NONNEGATIVE = 1,

@@ -1,6 +1,9 @@
 // Converts the definitions of variables once their units are known, and the terms that the other stages bring.
+#include <string.h>
+
 #include "compiler/format/format.h"
 #include "compiler/graph/order.h"
+#include "compiler/syntax/parse.h"
 #include "compiler/units/unit_checker.h"
 
 static const Unit *time_unit(Units *units) {
@@ -312,6 +315,53 @@ void units_convert_numbers(const Model *model, const Class *class, const Variabl
 
 const char *units_text_in_class(const Model *model, const Class *class, const Variable *member) {
     return is_redeclared(member) ? class_unit(model, class, member).text : member->unit_text;
+}
+
+// Returns the syntax of the unit that a text spells, where `per` may stand for `/`; or NULL.
+static const Node *parse_unit(Model *model, const char *text) {
+    Text quantity = {.arena = model->arena};
+    text_add(&quantity, "{1 ");
+    for (const char *per = strstr(text, " per "); per; per = strstr(text, " per ")) {
+        text_addf(&quantity, "%.*s/", (int)(per - text), text);
+        text = per + strlen(" per ");
+    }
+    text_addf(&quantity, "%s}", text);
+
+    Source source = {.path = "", .text = text_string(&quantity), .size = (uint32_t)quantity.count};
+    Diagnostics unheard = {.arena = model->arena};
+    const Node *node = parse_expression(&model->workspace->names, &unheard, &source);
+    return !unheard.errors && node->kind == N_QUANTITY ? node->kids[0] : NULL;
+}
+
+// As unit_of_node, for syntax that is in no file, so that neither an error nor a reference may point into it.
+static const Unit *unit_of_loose_node(Units *units, const Node *node) {
+    Model *model = units->model;
+    struct SymbolIndex *index = model->workspace->symbol_index;
+    model->workspace->symbol_index = NULL;
+    Diagnostics kept = diag_clear(model->diagnostics);
+
+    const Unit *unit = unit_of_node(units, node);
+
+    *model->diagnostics = kept;
+    model->workspace->symbol_index = index;
+    return unit;
+}
+
+UnitsOutcome units_compare_texts(Model *model, const char *text, const char *unit, Ratio *factor) {
+    // A number alone is a year or the mark of a footnote.
+    const Node *given = parse_unit(model, text);
+    if (!given || given->kind == N_NUMBER) return UNITS_NO_UNIT;
+
+    const Node *wanted = unit ? parse_unit(model, unit) : NULL;
+    Units *units = wanted ? units_of(model) : NULL;
+    if (!units) return UNITS_DIFFER;
+
+    const Unit *from = unit_of_loose_node(units, given);
+    const Unit *to = unit_of_loose_node(units, wanted);
+    if (!unit_is_firm(from) || !unit_is_firm(to) || from->dimension != to->dimension) return UNITS_DIFFER;
+
+    *factor = ratio_over(from->scale, to->scale);
+    return UNITS_CONVERT;
 }
 
 // A letter for each parameter: `a` is the input, `=` is like it, `t` is a time, and `r` is per unit of time.

@@ -5,6 +5,7 @@
 #define HECTOR_UNITS_H
 
 #include "compiler/model/model.h"
+#include "compiler/units/unit.h"
 
 // Gives the model the value of its SPEC TIMEUNIT, before anything is checked.
 void units_declare_time(Model *model, const Node *node);
@@ -42,6 +43,12 @@ void units_convert_numbers(const Model *model, const Class *class, const Variabl
                            size_t count);
 // That unit, for people; or NULL.
 const char *units_text_in_class(const Model *model, const Class *class, const Variable *member);
+
+typedef enum { UNITS_CONVERT, UNITS_DIFFER, UNITS_NO_UNIT } UnitsOutcome;
+
+// Compares a text from a file, which may be no unit at all, with a member's unit, which is NULL if it has none. Sets
+// `factor` only where the one converts to the other.
+UnitsOutcome units_compare_texts(Model *model, const char *text, const char *unit, Ratio *factor);
 
 // Says which parameters of one call of a library function are times, and which share a unit.
 void units_describe_call(const Function *function, Variable *const *parameters);

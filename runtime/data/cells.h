@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     char separator;
     const char *header; // the start of its line; NULL where every line is empty
+    const char *above;  // the start of the line just above it, if that is not empty; or NULL
 } CsvDialect;
 
 // `separator` is 0 unless it is known.

@@ -3,6 +3,7 @@
 
 #include "runtime/base/ascii.h"
 #include "runtime/data/data_table_index.h"
+#include "runtime/data/headers.h"
 #include "runtime/data/words.h"
 
 static const char TIME_WORDS[] = "time t step timestep period year quarter month week day date hour minute second "
@@ -89,9 +90,6 @@ size_t data_table_time_column(const DataTable *table, const bool *taken) {
     return SIZE_MAX;
 }
 
-// The two ends are each other's negatives.
-typedef enum { LINK_FINISH = -1, LINK_UNSAID = 0, LINK_START = 1 } LinkDirection;
-
 // What a header says of its end of a link.
 typedef struct {
     LinkDirection direction;
@@ -117,6 +115,10 @@ static LinkEnd link_end(DataCell header) {
     bool joined =
         header.size > strlen("from") && word_is_among((DataCell){header.text, strlen("from"), header.span}, "from");
     return (LinkEnd){joined ? LINK_START : LINK_UNSAID, false};
+}
+
+LinkDirection header_direction(DataCell header) {
+    return link_end(header).direction;
 }
 
 // Whether the headers are one word after `to` and `from`, as `totown,fromtown` are.

@@ -5,6 +5,7 @@
 #include "runtime/base/label.h"
 #include "runtime/base/number.h"
 #include "runtime/data/data_table_index.h"
+#include "runtime/data/headers.h"
 
 enum {
     ANCHOR_EVERY = 16,
@@ -190,9 +191,9 @@ void data_table_raw_row(const DataTable *table, size_t row, ByteRange *fields) {
 }
 
 // Also takes away the apostrophe with which a result file keeps a name from being a formula.
-static DataCell cell_at(const DataTable *table, size_t row, size_t field) {
+DataCell data_table_unquote(const DataTable *table, ByteRange raw) {
     bool quoted;
-    ByteRange bytes = cells_trim(locate(table, row, field), &quoted);
+    ByteRange bytes = cells_trim(raw, &quoted);
     if (bytes.end - bytes.start > 1 && bytes.start[0] == '\'' && strchr("=+-@", bytes.start[1])) bytes.start++;
 
     DataCell cell = {bytes.start, (uint32_t)(bytes.end - bytes.start), span_of(table, bytes)};
@@ -208,6 +209,11 @@ static DataCell cell_at(const DataTable *table, size_t row, size_t field) {
         if (*at == '"') at++;
     }
     return cell;
+}
+
+static DataCell cell_at(const DataTable *table, size_t row, size_t field) {
+    if (row == 0 && table->given_headers) return table->given_headers[field];
+    return data_table_unquote(table, locate(table, row, field));
 }
 
 const char *data_table_excerpt(const DataTable *table, DataCell cell) {
@@ -241,21 +247,31 @@ const char *data_table_key(Arena *arena, const char *text, size_t size) {
     return key;
 }
 
-// Enters a column under its header and its key. False after an error, where another has the same header.
+// A key that two columns share leads to the table itself, which is no column.
+static void enter_key(DataTable *table, Map *keys, DataCell name, uint32_t *column) {
+    const char *key = data_table_key(table->arena, name.text, name.size);
+    void **keyed = map_slot(table->arena, keys, key, strlen(key));
+    *keyed = *keyed ? (void *)table : column;
+}
+
+// Enters a column under its header and its keys. False after an error, where another has the same header.
 static bool name_column(DataTable *table, uint32_t *column) {
     DataCell header = cell_at(table, 0, *column);
     const char *name = data_table_fold(table->arena, header.text, header.size);
-    const char *key = data_table_key(table->arena, header.text, header.size);
+    enter_key(table, &table->keys, header, column);
 
-    // A key that two columns share leads to the table itself, which is no column.
-    void **keyed = map_slot(table->arena, &table->keys, key, strlen(key));
-    *keyed = *keyed ? (void *)table : column;
+    HeaderParts parts = header_parts(header);
+    if (parts.unit.size) {
+        enter_key(table, &table->bare_keys, parts.name, column);
+        table->has_brackets = true;
+    }
 
     void **named = map_slot(table->arena, &table->headers, name, strlen(name));
     if (*named) {
         Diagnostic *error = diag_error(table->diagnostics, header.span, "two columns are headed `%s`",
                                        data_table_excerpt(table, header));
-        error->hint = "rename or remove one of them";
+        error->hint = "give each column a header of its own; of several rows of headers, two are read together, "
+                      "and more must be joined, as in `North,Young,2020`";
         return false;
     }
     *named = column;
@@ -318,28 +334,26 @@ static bool check_lone_cells(const DataTable *table) {
     return good;
 }
 
-// Finds the separator, and in `header` the start of the header's line. NULL after an error.
-static DataTable *open_table(Arena *arena, Diagnostics *diagnostics, const Source *source, const char **header) {
+// Finds the separator, and the header's line. NULL after an error.
+static DataTable *open_table(Arena *arena, Diagnostics *diagnostics, const Source *source, CsvDialect *dialect) {
     DataTable *table = NEW(arena, DataTable);
     *table = (DataTable){
         .arena = arena, .diagnostics = diagnostics, .source = source, .splitter.end = source->text + source->size};
     if (!check_text(table)) return NULL;
 
     const char *text = source_start(source);
-    CsvDialect dialect = csv_dialect_of(text, table->splitter.end, source->sheet ? ',' : 0);
-    table->splitter.separator = dialect.separator;
-    if (!dialect.header) {
+    *dialect = csv_dialect_of(text, table->splitter.end, source->sheet ? ',' : 0);
+    table->splitter.separator = dialect->separator;
+    if (!dialect->header) {
         refuse(table, (ByteRange){text, text}, "this table is empty", "it needs a header row at least");
         return NULL;
     }
-
-    *header = dialect.header;
     return table;
 }
 
 DataTable *data_table_read_grid(Arena *arena, Diagnostics *diagnostics, const Source *source) {
-    const char *header;
-    DataTable *table = open_table(arena, diagnostics, source, &header);
+    CsvDialect dialect;
+    DataTable *table = open_table(arena, diagnostics, source, &dialect);
     if (!table) return NULL;
 
     const char *text = source_start(source);
@@ -357,19 +371,68 @@ DataTable *data_table_read_grid(Arena *arena, Diagnostics *diagnostics, const So
     return index_rows(table, text) ? table : NULL;
 }
 
+// Counts the fields of the header, which may have two rows. Returns the start of its last, or NULL after an error.
+static const char *read_header(DataTable *table, CsvDialect dialect) {
+    if (!count_fields(table, dialect.header)) return NULL;
+
+    // The upper of two rows may have been taken for a title.
+    if (dialect.above && data_table_stack_headers(table, dialect.above))
+        return count_fields(table, dialect.above) ? dialect.header : NULL;
+
+    const char *lower = data_table_stack_headers(table, dialect.header);
+    if (!lower) return dialect.header;
+    return count_fields(table, lower) ? lower : NULL;
+}
+
 DataTable *data_table_read(Arena *arena, Diagnostics *diagnostics, const Source *source) {
-    const char *header;
-    DataTable *table = open_table(arena, diagnostics, source, &header);
+    return data_table_read_ignoring(arena, diagnostics, source, &(Map){0});
+}
+
+DataTable *data_table_read_ignoring(Arena *arena, Diagnostics *diagnostics, const Source *source, const Map *ignored) {
+    CsvDialect dialect;
+    DataTable *table = open_table(arena, diagnostics, source, &dialect);
     if (!table) return NULL;
 
-    if (!count_fields(table, header)) return NULL;
-    if (!index_rows(table, header)) return NULL;
+    const char *header = read_header(table, dialect);
+    if (!header || !index_rows(table, header)) return NULL;
     if (!name_columns(table)) return NULL;
 
     // A note at the foot may well be a lone cell, so the footer goes first.
-    if (!data_table_drop_footer(table)) return NULL;
+    if (!data_table_drop_footer(table, ignored)) return NULL;
     if (!check_lone_cells(table)) return NULL;
     return table;
+}
+
+const DataTable *data_table_of_headers(const DataTable *table, const Ids *columns) {
+    assert(!table->given_headers && columns->count);
+    Arena *arena = table->arena;
+    DataCell header = {"time", strlen("time"), data_table_header(table, columns->items[0]).span};
+
+    DataTable *turned = NEW(arena, DataTable);
+    *turned = (DataTable){
+        .arena = arena,
+        .diagnostics = table->diagnostics,
+        .source = table->source,
+        .splitter = table->splitter,
+        .fields = 1,
+        .anchors_in_row = 1,
+        .given_headers = arena_copy(arena, &header, sizeof header),
+        .is_header_row = true,
+        .signs = NEW(arena, DataCell),
+        .marks = NEW_ARRAY(arena, uint8_t, 2),
+    };
+    VEC_PUSH(arena, &turned->columns, 0);
+
+    // An empty row stands for the header.
+    reserve_row(turned);
+    keep_row(turned, table->source->text, 0);
+    VEC_EACH (column, columns) {
+        uint32_t field = table->columns.items[*column];
+        VEC_PUSH(arena, &turned->sizes, table->sizes.items[field]);
+        VEC_PUSH(arena, &turned->anchors, (uint32_t)(locate(table, 0, field).start - table->source->text));
+        turned->rows++;
+    }
+    return turned;
 }
 
 size_t data_table_rows(const DataTable *table) {

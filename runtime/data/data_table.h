@@ -15,6 +15,8 @@ typedef struct DataTable DataTable;
 
 // Finds the separator and the header, and indexes the rows that are not empty. Returns NULL after an error.
 DataTable *data_table_read(Arena *arena, Diagnostics *diagnostics, const Source *source);
+// The same, with no warning of a total or a note whose label's data_table_key is in `ignored`.
+DataTable *data_table_read_ignoring(Arena *arena, Diagnostics *diagnostics, const Source *source, const Map *ignored);
 // Reads a file that is no table with a header: every line that is not empty is a row, and empty columns count.
 DataTable *data_table_read_grid(Arena *arena, Diagnostics *diagnostics, const Source *source);
 size_t data_table_rows(const DataTable *data_table);

@@ -200,5 +200,6 @@ CsvDialect csv_dialect_of(const char *text, const char *end, char separator) {
 
     bool has_columns = widest_from(&sample, 0) > 1;
     size_t header = has_columns ? header_of_table(&sample) : header_of_column(&sample);
-    return (CsvDialect){.separator = separator, .header = sample.lines[header].start};
+    const char *above = header && !sample.lines[header].after_gap ? sample.lines[header - 1].start : NULL;
+    return (CsvDialect){.separator = separator, .header = sample.lines[header].start, .above = above};
 }

@@ -1,8 +1,9 @@
-// Finds the rows of a table that are no data: totals, and the notes at its foot.
+// Finds what in a table is no data: totals, and the notes at its foot.
 #include <math.h>
 #include <string.h>
 
 #include "runtime/data/data_table_index.h"
+#include "runtime/data/headers.h"
 #include "runtime/data/words.h"
 
 // The share by which a total may miss the sum. Cells are saved rounded, and published ones coarsely, so a row that is
@@ -65,30 +66,86 @@ static bool is_total_of(const DataTable *table, size_t row, size_t first, size_t
     return false;
 }
 
+// Whether the last row is labelled as nothing but a total, and closely adds up most of the columns that it fills. The
+// others may be means or rates.
+static bool is_surely_total(const DataTable *table, size_t row) {
+    if (row < 2 || total_tolerance(table, row) != ROUGH) return false;
+
+    size_t filled = 0;
+    size_t sums = 0;
+    for (size_t column = data_table_unnamed_columns(table); column < data_table_columns(table); column++) {
+        if (fabs(data_table_peek(table, row, column)) > 0) filled++;
+        if (is_column_sum(table, column, row, 0, row, CLOSE)) sums++;
+    }
+    return sums && 2 * sums >= filled;
+}
+
+bool data_table_is_total_column(const DataTable *table, size_t column, const bool *parts) {
+    if (!is_total_alone(cell_words(header_parts(data_table_header(table, column)).name))) return false;
+
+    for (size_t row = 0; row < data_table_rows(table); row++) {
+        double sum = 0;
+        double size = 0;
+        for (size_t other = 0; other < data_table_columns(table); other++) {
+            double value = parts[other] ? data_table_peek(table, row, other) : NAN;
+            if (isnan(value)) continue;
+            sum += value;
+            size += fabs(value);
+        }
+        if (fabs(sum - data_table_peek(table, row, column)) > size * ROUGH) return false;
+    }
+    return true;
+}
+
 static bool has_number(const DataTable *table, size_t row) {
     for (size_t column = 0; column < data_table_columns(table); column++)
         if (data_table_is_number(data_table_cell(table, row, column))) return true;
     return false;
 }
 
-// Whether the row begins as notes do: `Source: census`, `Note 1: ...`, `* estimated`, `# saved in May`.
-static bool is_marked_as_note(const DataTable *table, size_t row) {
+// Whether the row says that it is a note: `Source: census`, `Note 1: ...`.
+static bool is_surely_note(const DataTable *table, size_t row) {
     DataCell cell = data_table_cell(table, row, 0);
-    if (cell.size > 1 && cell.text[0] == '*') return true;
-    if (cell.size > 1 && cell.text[0] == '#') return cell.text[1] == ' ';
-
     const char *colon = memchr(cell.text, ':', cell.size);
     if (!colon) return false;
     CellWords words = cell_words((DataCell){cell.text, (uint32_t)(colon - cell.text), cell.span});
     return word_is_among(words.last, "source sources note notes footnote footnotes");
 }
 
-// Ends the table before this row, with a warning.
-static void leave_out_from(DataTable *table, size_t row, const char *what) {
-    diag_warning(table->diagnostics, data_table_cell(table, row, 0).span, "this row is %s, and is left out%s", what,
-                 row + 1 < data_table_rows(table) ? " with those below it" : "")
-        ->hint = "rename it if it is a row of data";
-    table->rows = row + 1;
+// Whether the row begins as notes do, which `* estimated` and `# saved in May` also do.
+static bool is_marked_as_note(const DataTable *table, size_t row) {
+    DataCell cell = data_table_cell(table, row, 0);
+    if (cell.size > 1 && cell.text[0] == '*') return true;
+    if (cell.size > 1 && cell.text[0] == '#') return cell.text[1] == ' ';
+    return is_surely_note(table, row);
+}
+
+// The row's first cell that has words.
+static DataCell label_of_row(const DataTable *table, size_t row) {
+    for (size_t column = 0; column < data_table_columns(table); column++) {
+        DataCell cell = data_table_cell(table, row, column);
+        if (cell_words(cell).count) return cell;
+    }
+    return data_table_cell(table, row, 0);
+}
+
+// Ends the table before the row `first`, which is a total or a note. Warns of the first row that might be data, unless
+// its label is `ignored`.
+static void leave_out_from(DataTable *table, size_t first, bool is_total, const Map *ignored) {
+    size_t rows = data_table_rows(table);
+    size_t row = is_total && is_surely_total(table, first) ? first + 1 : first;
+    while (row < rows && is_surely_note(table, row)) row++;
+
+    if (row < rows) {
+        DataCell label = label_of_row(table, row);
+        const char *key = data_table_key(table->arena, label.text, label.size);
+        const char *what = is_total && row == first ? "the total of the others" : "a note";
+        if (!map_get(ignored, key, strlen(key)))
+            diag_warning(table->diagnostics, data_table_cell(table, row, 0).span, "this row is %s, and is left out%s",
+                         what, row + 1 < rows ? " with those below it" : "")
+                ->hint = "rename it if it is a row of data; otherwise remove it, or IGNORE its label";
+    }
+    table->rows = first + 1;
 }
 
 static bool refuse_row(const DataTable *table, size_t row, const char *message) {
@@ -115,13 +172,13 @@ static bool refuse_inner_totals(const DataTable *table) {
     return true;
 }
 
-bool data_table_drop_footer(DataTable *table) {
+bool data_table_drop_footer(DataTable *table, const Map *ignored) {
     // Below a total, any row without numbers is a note. Elsewhere it may be an instance that keeps its defaults.
     size_t end = data_table_rows(table);
     while (end && (is_marked_as_note(table, end - 1) || !has_number(table, end - 1))) end--;
 
     if (end && is_total_of(table, end - 1, 0, end - 1)) {
-        leave_out_from(table, end - 1, "the total of the others");
+        leave_out_from(table, end - 1, true, ignored);
         return refuse_inner_totals(table);
     }
 
@@ -133,6 +190,6 @@ bool data_table_drop_footer(DataTable *table) {
         if (has_number(table, row)) return refuse_row(table, row, "this row begins as a note does, but has numbers");
     }
 
-    if (note < data_table_rows(table)) leave_out_from(table, note, "a note");
+    if (note < data_table_rows(table)) leave_out_from(table, note, false, ignored);
     return refuse_inner_totals(table);
 }

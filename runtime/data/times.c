@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "runtime/data/data_table_index.h"
+#include "runtime/data/headers.h"
 #include "runtime/data/words.h"
 
 enum { SURVEYED_ROWS = 100, USUAL_YEAR = 2000, FIRST_LIKELY_YEAR = 1800, LAST_LIKELY_YEAR = 2199 };
@@ -69,6 +70,10 @@ static bool may_hold_numbers(const DataTable *table, const TimeRequest *request,
     return !request->taken[column] && !data_table_is_text(table, column);
 }
 
+static bool spells_time(DataCell cell) {
+    return data_table_is_number(cell) || date_spelling_read(cell.text, cell.size, &(DateSpelling){0});
+}
+
 // Returns SIZE_MAX after an error.
 static size_t find_times(const DataTable *table, const TimeRequest *request) {
     // Dates say more than the number of a week beside them. Hector's own results have the exact time too.
@@ -92,10 +97,12 @@ static size_t find_times(const DataTable *table, const TimeRequest *request) {
     if (dates != SIZE_MAX) return dates;
     if (!request->taken[usual] || data_table_columns(table) == 1) return usual;
 
-    const char *hint = "give the column of times the header `time`";
+    const char *hint = "give the column of times the header `time`; times along the header are numbers, or dates with "
+                       "their years, such as 2025-10";
     DataCell last = data_table_header(table, data_table_columns(table) - 1);
-    if (data_table_is_number(last) || date_spelling_read(last.text, last.size, &(DateSpelling){0}))
-        hint = "the times seem to run along the header; transpose the table, so that each has a row";
+    if (spells_time(last))
+        hint = "the times seem to run along the header; only a DATA without COLUMN reads them there, from one row of "
+               "headers, so transpose the table";
 
     diag_error(table->diagnostics, data_table_header(table, 0).span, "no column of this table is headed as the time")
         ->hint = hint;
@@ -155,6 +162,9 @@ static bool spelling_at(const DateColumn *dates, size_t row, DateSpelling *spell
 static Diagnostic *refuse_cell(const DateColumn *dates, size_t row, const char *fault) {
     const DataTable *table = dates->table;
     DataCell cell = data_table_cell(table, row, dates->column);
+    if (table->is_header_row)
+        return diag_error(table->diagnostics, cell.span, "the header `%s` %s", data_table_excerpt(table, cell), fault);
+
     return diag_error(table->diagnostics, cell.span, "`%s` in column `%s` %s", data_table_excerpt(table, cell),
                       data_table_excerpt(table, data_table_header(table, dates->column)), fault);
 }
@@ -315,7 +325,8 @@ static bool read_column_of_dates(const DataTable *table, const TimeRequest *requ
 
 // Turns a column of years such as 2025 into dates, unless the model counts its own time so.
 static void read_years_as_dates(const DataTable *table, const Calendar *calendar, DataTimes *times) {
-    if (!word_is_among(data_table_header(table, times->column), "year") || calendar->start >= FIRST_LIKELY_YEAR) return;
+    bool may_be_years = table->is_header_row || word_is_among(data_table_header(table, times->column), "year");
+    if (!may_be_years || calendar->start >= FIRST_LIKELY_YEAR) return;
 
     size_t rows = data_table_rows(table);
     for (size_t row = 0; row < rows; row++) {
@@ -369,11 +380,56 @@ bool data_table_times(const DataTable *table, const TimeRequest *request, DataTi
     for (size_t row = 0; row < rows; row++) {
         if (!isnan(times->values[row])) continue;
 
-        diag_error(table->diagnostics, data_table_cell(table, row, times->column).span, "this row has no time");
+        diag_error(table->diagnostics, data_table_cell(table, row, times->column).span, "this row has no time")->hint =
+            data_table_hint_of_second_header(table, row);
         return false;
     }
     if (times->are_dates || !calendar_is_set(request->calendar)) return true;
 
     read_years_as_dates(table, request->calendar, times);
     return times->are_dates || check_unit_of_header(table, request->calendar, times->column);
+}
+
+// ---- Times along the header
+
+// Whether the first column may be one of times under a header that does not say so, as it is in `Tid,1,2,3`.
+static bool may_start_with_times(const DataTable *table, const TimeRequest *request) {
+    bool counts_rows = data_table_index_columns(table) && data_table_rows(table) && data_table_peek(table, 0, 0) <= 1;
+    size_t first = counts_rows ? 1 : 0;
+    return may_hold_numbers(table, request, first) && !spells_time(data_table_header(table, first));
+}
+
+Ids data_table_time_headers(const DataTable *table, const TimeRequest *request) {
+    if (table->given_headers) return (Ids){0};
+
+    Ids columns = {0};
+    bool has_dates = false;
+    for (uint32_t column = 0; column < data_table_columns(table); column++) {
+        DataCell header = data_table_header(table, column);
+        if (request->taken[column] || !spells_time(header)) continue;
+
+        VEC_PUSH(table->arena, &columns, column);
+        if (!data_table_is_number(header)) has_dates = true;
+    }
+    if (columns.count < 2) return (Ids){0};
+
+    bool has_labels = false;
+    for (size_t column = 0; column < data_table_columns(table); column++) {
+        DataCell header = data_table_header(table, column);
+        bool is_free = !request->taken[column];
+        if (is_free && spells_time(header)) continue;
+
+        bool has_numbers = may_hold_numbers(table, request, column);
+        if (has_numbers && data_table_heads_time(header)) return (Ids){0};
+        if (is_free && holds_dates(table, request, column)) return (Ids){0};
+        if (!has_numbers) has_labels = true;
+    }
+    return has_labels && (has_dates || !may_start_with_times(table, request)) ? columns : (Ids){0};
+}
+
+bool data_table_times_across(const DataTable *table, const TimeRequest *request, const Ids *columns, DataTimes *times) {
+    const DataTable *headers = data_table_of_headers(table, columns);
+    TimeRequest of_headers = *request;
+    of_headers.taken = NEW_ARRAY(table->arena, bool, data_table_columns(headers));
+    return data_table_times(headers, &of_headers, times);
 }

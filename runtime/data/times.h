@@ -24,6 +24,13 @@ typedef struct {
 // Finds the column and reads it. False after an error.
 bool data_table_times(const DataTable *data_table, const TimeRequest *request, DataTimes *times);
 
+// Lists the columns whose headers are times, where the table has no column of times but one of labels. Otherwise the
+// list is empty.
+Ids data_table_time_headers(const DataTable *data_table, const TimeRequest *request);
+// Reads those headers as if they were the rows of a column. False after an error.
+bool data_table_times_across(const DataTable *data_table, const TimeRequest *request, const Ids *columns,
+                             DataTimes *times);
+
 // A row's time in the model, whose calendar must be set if the times are dates.
 static inline double data_times_at(const DataTimes *times, const Calendar *calendar, size_t row) {
     return times->are_dates ? calendar_time(calendar, times->values[row]) : times->values[row];

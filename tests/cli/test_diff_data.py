@@ -134,3 +134,13 @@ def test_a_matrix_follows_a_renamed_instance(hector):
                DEFINE D M { Lyon = NEW Town Nice = NEW Town };"""}
     new = {name: text.replace("Nice", "Metz") for name, text in old.items()}
     assert diff(hector, old, new).splitlines() == ["renamed instance Nice to Metz in DEFINE D"]
+
+
+@pytest.mark.parametrize("members, table, old, new, line", [
+    ('DATA P[R] FROM "p.csv";', "R,0,1,2\na,1,2,3\nb,4,5,6\n", "5", "7",
+     "changed series P[b] differs from time 1 (5 to 7), at that point alone"),
+    ('PROPERTY P[R] [l] FROM "p.csv";', "R,P (l)\na,0\nb,2\n", "(l)", "(m3)", "changed value P[b] 2 to 2000"),
+])
+def test_other_layouts(hector, members, table, old, new, line):
+    files = {"m.hm": f"SPEC STOP 2; DIMENSION R a, b; {members}", "p.csv": table}
+    assert diff(hector, files, {"p.csv": table.replace(old, new)}) == f"{line} (p.csv)\n"

@@ -49,7 +49,7 @@ def test_constants(hector, data):
     ('DATA P FROM "d.csv";', "time,p\n0,$1\n1,€2\n", "€"),
     ('DATA P [%] FROM "d.csv";', "time,p\n0,10%\n1,0.2\n", "percent sign"),
     ('DATA P [%] FROM "d.csv";', "time,p\n0,0.2\n1,10%\n", "percent sign"),
-    ('DIMENSION R a, b; DATA P[R] FROM "d.csv";', "r,Jan 2025,Feb 2025\na,1,2\nb,3,4\n", "along the header"),
+    ('DIMENSION R a, b; DATA P[R] FROM "d.csv";', "r,Jan 2025,Feb 2025\na,1,2\nb,3,4\n", "no STARTDATE"),
 ])
 def test_faults(hector, model, data, words):
     hector.write("d.csv", data)

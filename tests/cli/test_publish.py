@@ -143,6 +143,18 @@ def test_a_class_without_instances_keeps_no_series(unpack):
     assert files["p.csv"] == "time,a,b\n0,1,0\n1,2,0\n"
 
 
+@pytest.mark.parametrize("members, table", [
+    ('DATA P[R] FROM "p.csv";', "R,Code,-1,0,1,2,3\na,secret,31337,1,,3,31337\nb,secret,31337,4,5,6,31337\n"),
+    ('DIMENSION S FROM "p.csv"; DATA P[S] FROM "p.csv";', "S,0,1,2,3\na,1,,3,31337\nb,4,,6,31337\n"),
+    ('DATA P FROM "p.csv";', "Series,0,2,3\nsales,1,3,31337\n"),
+    ('DIMENSION S x, y; DATA P[R, S] FROM "p.csv";', "t,a,,b,\n,x,y,x,y\n0,1,2,3,4\n2,5,6,7,8\n3,31337,0,0,0\n"),
+    ('PROPERTY P[R] [l] FROM "p.csv" IGNORE Spare;', "R,a2,P (m3),Spare\na,31337,1,31337\nb,31337,2,31337\n"),
+    ('DIMENSION S x, y; PROPERTY P[R] FROM "p.csv";', "R,P,Note\na,y,secret\nb,x,secret\n")])
+def test_other_layouts_keep_their_meaning_and_their_secrets(unpack, members, table):
+    files = unpack({"m.hm": f"SPEC STOP 2; DIMENSION R a, b; {members}", "p.csv": table}, "--select", "P")
+    assert "31337" not in files["p.csv"] and "secret" not in files["p.csv"]
+
+
 TOWNS = """MODEL M { PROPERTY N 2 %s; TABLE Far FROM "far.csv"; TABLE Idle FROM "idle.csv";
     MULTIRELATION Road Town, Town;
     CLASS Town { PROC Sum GROUPSUM([Town], Far(SELF, Town)); PROC Roads COUNT(Road); }; };

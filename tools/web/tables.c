@@ -62,10 +62,15 @@ static void keep_all_rows(KeptTable *table, KeptColumn *column) {
     table->has_all_rows = true;
 }
 
-static void keep_cell(KeptTable *table, KeptColumn *column, size_t row, CellNeed need) {
+// Keeps a column whose cells are empty unless they are kept too.
+static void keep_header(KeptTable *table, KeptColumn *column) {
     if (!column->needs) column->needs = NEW_ARRAY(table->arena, uint8_t, data_table_rows(table->data_table));
-    if (need > column->needs[row]) column->needs[row] = need;
     column->written = true;
+}
+
+static void keep_cell(KeptTable *table, KeptColumn *column, size_t row, CellNeed need) {
+    keep_header(table, column);
+    if (need > column->needs[row]) column->needs[row] = need;
     table->rows[row] = true;
 }
 
@@ -136,8 +141,12 @@ static void keep_series(KeptTable *table, const Model *model, const DataTableUse
 
     // A class with no instances has no use for its series, which must still have numbers during the run.
     CellNeed need = series->class->rows.count || model->structure_varies ? CELL_READ : CELL_ANY_NUMBER;
-    for (uint32_t point = first; point <= last; point++)
-        keep_cell(table, &table->columns[series->place], series->rows[point], need);
+    for (uint32_t point = first; point <= last; point++) {
+        if (series->across)
+            keep_cell(table, &table->columns[series->rows[point]], series->place, need);
+        else
+            keep_cell(table, &table->columns[series->place], series->rows[point], need);
+    }
 }
 
 static void keep_times(KeptTable *table, const DataTableUse *times) {
@@ -151,12 +160,13 @@ static void keep_times(KeptTable *table, const DataTableUse *times) {
 
 static void note_use(KeptTable *table, const Model *model, const DataTableUse *use) {
     if (use->kind != DATA_TABLE_TIMES && use->kind != DATA_TABLE_SERIES && use->kind != DATA_TABLE_KEYS &&
-        use->kind != DATA_TABLE_CONSTANT)
+        use->kind != DATA_TABLE_CONSTANT && use->kind != DATA_TABLE_HEADER_TIME)
         table->only_series = false;
     if (use->by_instance && model->structure_varies) keep_numbered(table, use);
 
-    KeptColumn *column = use->kind == DATA_TABLE_MATRIX_ROW ? NULL : &table->columns[use->place];
+    KeptColumn *column = use->kind == DATA_TABLE_MATRIX_ROW || use->across ? NULL : &table->columns[use->place];
     switch (use->kind) {
+    case DATA_TABLE_HEADER_TIME: keep_header(table, column); break;
     case DATA_TABLE_IGNORED: column->written = true; break;
     case DATA_TABLE_NUMBERS: keep_all_rows(table, column); break;
     case DATA_TABLE_NAMES:

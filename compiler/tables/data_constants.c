@@ -1,21 +1,12 @@
 // A PROPERTY's numbers from a file: a long table, or a matrix with labels down its side and along its header.
-#include "compiler/graph/data_tables.h"
-#include "compiler/graph/member_sources.h"
 #include "compiler/model/shaped_tables.h"
+#include "compiler/tables/data_tables.h"
+#include "compiler/tables/member_sources.h"
 
 typedef struct {
     MemberSource *source;
     Variable *numbers;
 } ConstantLoader;
-
-// The corner of a matrix may say anything, so the labels under it tell which axis they are.
-static void match_matrix_labels(MemberSource *source) {
-    size_t column = label_column(source->data_table);
-    if (long_table_keys(source->table) || source->table->taken[column]) return;
-    if (data_table_columns(source->data_table) < 2 || source_is_own_column(source, column)) return;
-
-    long_table_match_cells(source->table, column);
-}
 
 // Reads the number for a row of the member. False after an error.
 static bool read_constant(const MemberSource *source, uint32_t row, double *number) {
@@ -31,12 +22,13 @@ static bool read_constant(const MemberSource *source, uint32_t row, double *numb
 
     note_data_table_use(model, (DataTableUse){source->data_table, DATA_TABLE_CONSTANT, cells.column, .rows = group.rows,
                                               .row = row, .member = source->variable, .value = number});
-    if (!data_table_value(source->data_table, group.rows[0], cells.column, source->style, number)) return false;
+    const ColumnReader *reader = source_reader(source, cells.column);
+    if (!reader || !column_read(reader, group.rows[0], number)) return false;
     if (!isnan(*number)) return true;
 
     Span span = data_table_cell(source->data_table, group.rows[0], cells.column).span;
     diag_error(model->diagnostics, span, "the cell for %s is empty", model_value_name(model, source->variable, row))
-        ->hint = "write 0 if that is meant";
+        ->hint = EMPTY_CELL_HINT;
     return false;
 }
 
@@ -48,7 +40,7 @@ static void read_constants(Model *model, void *subject) {
     loader->numbers->given = numbers;
 
     if (!source_read_keys(source)) return;
-    match_matrix_labels(source);
+    source_match_labels(source);
     if (!source_group(source, NULL)) return;
 
     for (uint32_t i = 0; i < source->class->rows.count; i++) {

@@ -1,18 +1,60 @@
 // Reads a table from a file for a model, and takes its cells for names.
-#include "compiler/graph/data_tables.h"
+#include "compiler/tables/data_tables.h"
 
 #include <string.h>
 
 #include "compiler/format/format.h"
+#include "runtime/data/headers.h"
 #include "runtime/data/words.h"
 
+enum { LISTED_LABELS = 3 };
+
 const DataTable *load_data_table(Model *model, const Node *file) {
+    return load_data_table_ignoring(model, file, &(Map){0});
+}
+
+const DataTable *load_data_table_ignoring(Model *model, const Node *file, const Map *ignored) {
     if (file->kind != N_FILE) return NULL;
 
     const Source *source = workspace_read_table(model->workspace, table_file_of(model->arena, file), file->span);
-    const DataTable *data_table = source ? data_table_read(model->arena, model->diagnostics, source) : NULL;
+    if (!source) return NULL;
+
+    const DataTable *data_table = data_table_read_ignoring(model->arena, model->diagnostics, source, ignored);
     if (data_table) VEC_PUSH(model->arena, &model->data_tables, (LoadedTable){file, data_table});
     return data_table;
+}
+
+void ignored_add(Model *model, Map *ignored, const Node *name) {
+    if (name->kind != N_NAME) return;
+
+    const char *key = data_table_key(model->arena, name->name->text, name->name->size);
+    *map_slot(model->arena, ignored, key, strlen(key)) = ignored;
+}
+
+bool ignored_has(const Model *model, const Map *ignored, DataCell cell) {
+    const char *key = data_table_key(model->arena, cell.text, cell.size);
+    return map_get(ignored, key, strlen(key)) != NULL;
+}
+
+void left_out_add(LeftOut *left_out, DataCell label) {
+    if (!left_out->count) left_out->first = label;
+    if (left_out->count < LISTED_LABELS)
+        text_addf(&left_out->listed, "%s`%.*s`", left_out->count ? ", " : "", (int)label.size, label.text);
+    left_out->count++;
+}
+
+Diagnostic *left_out_warn(const LeftOut *left_out, const Model *model, const char *things, const char *reason) {
+    if (!left_out->count) return NULL;
+
+    Text listed = left_out->listed;
+    if (left_out->count > LISTED_LABELS) text_addf(&listed, " and %zu more", left_out->count - LISTED_LABELS);
+
+    DataCell first = left_out->first;
+    Diagnostic *warning = diag_warning(model->diagnostics, first.span, "the %s for %s are left out, since %s", things,
+                                       text_string(&listed), reason);
+    warning->hint = arena_printf(model->arena, "if that is meant, add IGNORE \"%.*s\" after the file's name",
+                                 (int)first.size, first.text);
+    return warning;
 }
 
 void note_data_table_use(Model *model, DataTableUse use) {
@@ -35,7 +77,10 @@ Labels *load_labels(Model *model, const DataTable *data_table, size_t column, co
     for (uint32_t row = 0; row < labels->count; row++) {
         DataCell cell = data_table_cell(data_table, row, column);
         labels_set(labels, row, cell.text, cell.size);
-        if (!cell.size) diag_error(model->diagnostics, cell.span, "this row of %s has no name", whose->text);
+        if (cell.size) continue;
+
+        diag_error(model->diagnostics, cell.span, "this row of %s has no name", whose->text)->hint =
+            data_table_hint_of_second_header(data_table, row);
     }
 
     for (uint32_t row = 0; row < labels->count; row++) {
@@ -73,12 +118,16 @@ bool is_percent(const char *unit) {
     return false;
 }
 
-bool declares_percent(const Model *model, const Node *member) {
-    if (!node_unit(member)) return false;
+const char *declared_unit_text(const Model *model, const Node *member) {
+    if (!node_unit(member)) return NULL;
 
     Text unit = {.arena = model->arena};
     format_unit(&unit, node_unit(member));
-    return is_percent(text_string(&unit));
+    return text_string(&unit);
+}
+
+bool declares_percent(const Model *model, const Node *member) {
+    return is_percent(declared_unit_text(model, member));
 }
 
 const char *instance_label(const Model *model, uint32_t table, uint32_t row) {

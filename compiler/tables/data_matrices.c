@@ -1,7 +1,7 @@
 // Matrices from files: a TABLE whose rows and columns have labels, which instances find by their names.
 #include <string.h>
 
-#include "compiler/graph/data_tables.h"
+#include "compiler/tables/data_tables.h"
 
 // ---- Reading
 
@@ -34,7 +34,7 @@ static Matrix read_cells(Model *model, const Node *table, const DataTable *data_
 
             Span span = data_table_cell(data_table, row, first + column).span;
             Diagnostic *error = diag_error(model->diagnostics, span, "this cell of %s is empty", table->name->text);
-            error->hint = "write 0 if that is meant";
+            error->hint = EMPTY_CELL_HINT;
         }
     }
     return (Matrix){values, (uint32_t)rows, (uint32_t)columns};

@@ -1,11 +1,11 @@
-#include "compiler/graph/long_tables.h"
+#include "compiler/tables/long_tables.h"
 
 #include <string.h>
 
-#include "compiler/graph/data_tables.h"
 #include "compiler/model/shaped_tables.h"
+#include "runtime/data/headers.h"
 
-enum { LISTED_LABELS = 3, MOST_SUGGESTED = 10000 };
+enum { MOST_SUGGESTED = 10000 };
 
 // ---- Axes
 
@@ -79,14 +79,27 @@ const char *long_table_missing_axis(const LongTable *table) {
 
 // ---- Columns, by their headers
 
+// How plainly a text speaks of an axis: 2 by its name, 1 as `From` does of Origin, -1 as it does of Destination.
+static int likeness(const LongTable *table, const LongAxis *axis, DataCell text) {
+    Arena *arena = table->model->arena;
+    const char *name = axis_name(table, axis);
+    const char *own = data_table_key(arena, name, strlen(name));
+    const char *key = data_table_key(arena, text.text, text.size);
+    if (!strcmp(key, own) || !strcmp(key, arena_printf(arena, "%ss", own))) return 2;
+
+    return header_direction(text) * header_direction((DataCell){.text = name, .size = (uint32_t)strlen(name)});
+}
+
 // Gives an axis that has no column the one with this header, or with its plural.
 static void offer_header(LongTable *table, LongAxis *axis, const char *header) {
     if (axis->column != NO_COLUMN) return;
 
     size_t column;
-    bool found = data_table_find(table->data_table, header, &column) ||
+    bool has_unit;
+    bool found = data_table_find_with_unit(table->data_table, header, &column, &has_unit) ||
                  data_table_find(table->data_table, arena_printf(table->model->arena, "%ss", header), &column);
     if (!found || table->taken[column]) return;
+    if (likeness(table, axis, data_table_header(table->data_table, column)) < 0) return;
 
     axis->column = column;
     table->taken[column] = true;
@@ -114,6 +127,7 @@ void long_table_match_headers(LongTable *table) {
 typedef struct {
     LongAxis axis; // as it would be with that column
     uint32_t found;
+    int vote; // above 0 where the column's header speaks for the axis, and below where against it
     enum { FITS_NOT, FITS_PARTLY, FITS_WITH_SPARE_LABELS, FITS_EXACTLY } grade;
 } AxisFit;
 
@@ -141,6 +155,7 @@ static AxisFit fit_axis(const LongTable *table, const LongAxis *axis, const KeyC
 }
 
 static bool fits_better(const AxisFit *fit, const AxisFit *other) {
+    if (fit->found && other->found && fit->vote != other->vote) return fit->vote > other->vote;
     if (fit->grade != other->grade) return fit->grade > other->grade;
     return fit->grade == FITS_PARTLY && fit->found > other->found;
 }
@@ -160,7 +175,7 @@ void long_table_read_keys(LongTable *table) {
 }
 
 // Gives a column to the first of the axes that it suits best, among those with a column or those without.
-static bool match_best(LongTable *table, size_t column, bool keyed) {
+static bool match_best(LongTable *table, size_t column, Corner header, bool keyed) {
     const KeyColumn *key = key_column_read(table->model->arena, table->data_table, column);
     LongAxis *chosen = NULL;
     AxisFit best = {.grade = FITS_NOT};
@@ -169,6 +184,7 @@ static bool match_best(LongTable *table, size_t column, bool keyed) {
         if ((axis->column != NO_COLUMN) != keyed) continue;
 
         AxisFit fit = fit_axis(table, axis, key);
+        fit.vote = likeness(table, axis, header.side) - likeness(table, axis, header.top);
         if (!fits_better(&fit, &best)) continue;
         best = fit;
         chosen = axis;
@@ -181,12 +197,23 @@ static bool match_best(LongTable *table, size_t column, bool keyed) {
     return true;
 }
 
+// A key column's header speaks only of its own cells.
+static Corner key_header(const LongTable *table, size_t column) {
+    return (Corner){data_table_header(table->data_table, column), {.text = ""}};
+}
+
 bool long_table_match_cells(LongTable *table, size_t column) {
-    return long_table_missing_axis(table) && match_best(table, column, false);
+    return long_table_missing_axis(table) && match_best(table, column, key_header(table, column), false);
+}
+
+bool long_table_match_side(LongTable *table, size_t column) {
+    Corner corner = header_corner(data_table_header(table->data_table, column));
+    return long_table_missing_axis(table) && match_best(table, column, corner, false);
 }
 
 bool long_table_match_named(LongTable *table, size_t column, Span span) {
-    if (long_table_match_cells(table, column) || match_best(table, column, true)) return true;
+    if (long_table_match_cells(table, column) || match_best(table, column, key_header(table, column), true))
+        return true;
 
     // A class without instances reads nothing.
     if (!table->class->rows.count) return true;
@@ -210,8 +237,9 @@ static bool check_filled(const LongTable *table, const LongAxis *axis) {
         if (axis->key->label_of[row] != NO_LABEL) continue;
 
         Span span = data_table_cell(table->data_table, row, axis->column).span;
-        diag_error(table->model->diagnostics, span, "this row names no %s", axis_name(table, axis))->hint =
-            "write the name in every row, also where it repeats the one above";
+        Diagnostic *error = diag_error(table->model->diagnostics, span, "this row names no %s", axis_name(table, axis));
+        error->hint = data_table_hint_of_second_header(table->data_table, row);
+        if (!error->hint) error->hint = "write the name in every row, also where it repeats the one above";
         return false;
     }
     return true;
@@ -229,6 +257,30 @@ static const char *suggest_item(const LongTable *table, const LongAxis *axis, Da
     return suggestion.best ? arena_printf(table->model->arena, "did you mean %s?", suggestion.best) : NULL;
 }
 
+// `things` are rows or columns, and `kind` is what their labels should be.
+static void warn_of_unknown(const LongTable *table, const LongAxis *axis, const LeftOut *left_out, const char *things,
+                            const char *kind) {
+    const char *reason = arena_printf(table->model->arena, "the model has no such %s", kind);
+    Diagnostic *warning = left_out_warn(left_out, table->model, things, reason);
+    if (!warning) return;
+
+    const char *suggestion = suggest_item(table, axis, left_out->first);
+    if (suggestion || !table->ignored) warning->hint = suggestion;
+}
+
+void long_table_warn_of_columns(const LongTable *table, const LeftOut *left_out) {
+    Text kind = {.arena = table->model->arena};
+    const LongAxis *last = NULL;
+    for (const LongAxis *axis = table->axes; axis < table->axes + table->rank; axis++) {
+        if (axis->column != NO_COLUMN) continue;
+        text_addf(&kind, "%s%s", last ? " and " : "", axis_name(table, axis));
+        last = axis;
+    }
+
+    assert(last);
+    warn_of_unknown(table, last, left_out, "columns", text_string(&kind));
+}
+
 // A table may cover more than the model does, but a misspelt name would lose its row without a sign.
 static void warn_of_unknown_labels(const LongTable *table, const LongAxis *axis) {
     const Model *model = table->model;
@@ -237,23 +289,14 @@ static void warn_of_unknown_labels(const LongTable *table, const LongAxis *axis)
     for (uint32_t item = 0; item < axis_size(table, axis); item++)
         if (axis->labels[item] != NO_LABEL) known[axis->labels[item]] = true;
 
-    Text listed = {.arena = model->arena};
-    DataCell first = {0};
-    size_t unknown = 0;
+    LeftOut left_out = {.listed = {.arena = model->arena}};
     for (uint32_t label = 0; label < labels; label++) {
         if (known[label]) continue;
 
         DataCell cell = cell_of_label(table, axis, label);
-        if (!unknown) first = cell;
-        if (unknown < LISTED_LABELS) text_addf(&listed, "%s`%.*s`", unknown ? ", " : "", (int)cell.size, cell.text);
-        unknown++;
+        if (!table->ignored || !ignored_has(model, table->ignored, cell)) left_out_add(&left_out, cell);
     }
-    if (!unknown) return;
-
-    if (unknown > LISTED_LABELS) text_addf(&listed, " and %zu more", unknown - LISTED_LABELS);
-    diag_warning(model->diagnostics, first.span, "the rows for %s are left out, since the model has no such %s",
-                 text_string(&listed), axis_name(table, axis))
-        ->hint = suggest_item(table, axis, first);
+    warn_of_unknown(table, axis, &left_out, "rows", axis_name(table, axis));
 }
 
 bool long_table_group(LongTable *table, const double *times) {
@@ -286,17 +329,53 @@ size_t long_table_group_of(const LongTable *table, uint32_t row) {
     return row_groups_find(&table->groups, labels);
 }
 
+static void add_item_name(Text *names, const LongTable *table, uint32_t axis, uint32_t item) {
+    if (names->count) text_add_char(names, ',');
+    text_add(names, item_name(table, &table->axes[axis], item));
+}
+
 const char *long_table_names(const LongTable *table, uint32_t row, bool keyed) {
     uint32_t items[1 + MAX_AXES] = {0};
     items_of_row(table, row, items);
 
     Text names = {.arena = table->model->arena};
-    for (uint32_t i = 0; i < table->rank; i++) {
-        if ((table->axes[i].column != NO_COLUMN) != keyed) continue;
-        if (names.count) text_add_char(&names, ',');
-        text_add(&names, item_name(table, &table->axes[i], items[i]));
-    }
+    for (uint32_t i = 0; i < table->rank; i++)
+        if ((table->axes[i].column != NO_COLUMN) == keyed) add_item_name(&names, table, i, items[i]);
     return text_string(&names);
+}
+
+bool long_table_can_reverse(const LongTable *table) {
+    if (table->rank - long_table_keys(table) != 2) return false;
+
+    const Dimension *wholes[2] = {0};
+    size_t count = 0;
+    for (const LongAxis *axis = table->axes; axis < table->axes + table->rank; axis++) {
+        if (axis->column != NO_COLUMN) continue;
+        if (axis->dimension) wholes[count] = axis->dimension->whole;
+        count++;
+    }
+    return wholes[0] != wholes[1];
+}
+
+const char *long_table_names_reversed(const LongTable *table, uint32_t row) {
+    uint32_t items[1 + MAX_AXES] = {0};
+    items_of_row(table, row, items);
+
+    Text names = {.arena = table->model->arena};
+    for (uint32_t i = table->rank; i-- > 0;)
+        if (table->axes[i].column == NO_COLUMN) add_item_name(&names, table, i, items[i]);
+    return text_string(&names);
+}
+
+bool long_table_lacks_key_between(const LongTable *table, uint32_t row, uint32_t other) {
+    uint32_t items[1 + MAX_AXES] = {0};
+    uint32_t other_items[1 + MAX_AXES] = {0};
+    items_of_row(table, row, items);
+    items_of_row(table, other, other_items);
+
+    for (uint32_t i = 0; i < table->rank; i++)
+        if (table->axes[i].dimension && table->axes[i].column == NO_COLUMN && items[i] != other_items[i]) return true;
+    return false;
 }
 
 size_t long_table_telling_column(const LongTable *table, size_t row, size_t other) {

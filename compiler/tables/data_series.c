@@ -1,16 +1,17 @@
 // Time series from files: the cells that a DATA reads for one instance or element become a curve over time.
-#include "compiler/graph/data_tables.h"
-#include "compiler/graph/member_sources.h"
+#include "compiler/tables/data_tables.h"
+#include "compiler/tables/member_sources.h"
 #include "runtime/base/number.h"
 #include "runtime/chart/heading.h"
 
 // One DATA and its file.
 typedef struct {
     MemberSource *source;
-    DataTimes times;
-    Variable *curves; // where instances or elements may differ: the number of each one's curve; or else NULL
-    Map curve_of;     // SourceCells to the number of their curve
-    Ids read;         // those numbers
+    DataTimes times;     // of the rows, or of the source's `time_columns`
+    RowGroup time_order; // the places in `time_columns`, from the earliest
+    Variable *curves;    // where instances or elements may differ: the number of each one's curve; or else NULL
+    Map curve_of;        // SourceCells to the number of their curve
+    Ids read;            // those numbers
 } SeriesLoader;
 
 // ---- Times
@@ -49,9 +50,30 @@ static bool lacks_run(const Model *model) {
     return model->metamodels.count && !model->define;
 }
 
+// Reads the times along the header, and sorts them. False after an error.
+static bool read_times_across(SeriesLoader *series, const TimeRequest *request) {
+    const MemberSource *source = series->source;
+    const Ids *columns = &source->time_columns;
+    if (!data_table_times_across(source->data_table, request, columns, &series->times)) return false;
+
+    const double *times = series->times.values;
+    RowGroup order = row_groups_make(source->model->arena, columns->count, NULL, 0, times).groups.items[0];
+    series->time_order = order;
+    for (size_t i = 1; i < order.count; i++) {
+        if (times[order.rows[i]] != times[order.rows[i - 1]]) continue;
+
+        DataCell header = data_table_header(source->data_table, columns->items[order.rows[i]]);
+        diag_error(source->model->diagnostics, header.span, "this is a second column for the time %.*s",
+                   (int)header.size, header.text)
+            ->hint = "remove one of the two, or add them up";
+        return false;
+    }
+    return true;
+}
+
 // False after an error.
 static bool read_times(SeriesLoader *series) {
-    const MemberSource *source = series->source;
+    MemberSource *source = series->source;
     TimeRequest request = {
         .calendar = &source->model->calendar,
         .may_gain_calendar = lacks_run(source->model),
@@ -59,6 +81,9 @@ static bool read_times(SeriesLoader *series) {
         .taken = source->table->taken,
     };
     if (!read_order(source, &request.order)) return false;
+
+    if (source->values == NO_COLUMN) source->time_columns = data_table_time_headers(source->data_table, &request);
+    if (source->time_columns.count) return read_times_across(series, &request);
     if (!data_table_times(source->data_table, &request, &series->times)) return false;
 
     if (series->times.column == source->values) {
@@ -86,6 +111,11 @@ void move_dated_series(Model *model, double start) {
 // What tells a curve from the DATA's others: its keys, or its column's header, or both.
 static const Name *curve_label(const SeriesLoader *series, SourceCells cells, uint32_t row) {
     const MemberSource *source = series->source;
+    if (source->time_columns.count) {
+        if (!long_table_keys(source->table)) return source->variable->name;
+        return name_of(&source->model->workspace->names, long_table_names(source->table, row, true));
+    }
+
     const Name *header = cell_name(source->model, data_table_header(source->data_table, cells.column));
     if (!long_table_keys(source->table)) return header;
 
@@ -98,6 +128,10 @@ static const Name *curve_label(const SeriesLoader *series, SourceCells cells, ui
 static bool check_distinct(const SeriesLoader *series, RowGroup group, const Name *label) {
     const MemberSource *source = series->source;
     const double *times = series->times.values;
+    if (source->time_columns.count && group.count > 1) {
+        source_report_repeat(source, group.rows[0], group.rows[1], label->text);
+        return false;
+    }
 
     for (size_t i = 1; i < group.count; i++) {
         if (times[group.rows[i]] != times[group.rows[i - 1]]) continue;
@@ -111,22 +145,28 @@ static bool check_distinct(const SeriesLoader *series, RowGroup group, const Nam
     return true;
 }
 
-// Fills in a curve's points, and the row of each. A gap has none, so the line between its neighbours spans it. False
-// after an error.
-static bool read_points(const SeriesLoader *series, RowGroup group, size_t column, Curve *curve, uint32_t *rows) {
+// Fills in a curve's points, and the row of each, or its column where the times run along the header. A gap has no
+// point, so the line between its neighbours spans it. False after an error.
+static bool read_points(const SeriesLoader *series, RowGroup group, size_t column, Curve *curve, uint32_t *places) {
     const MemberSource *source = series->source;
-    double *x = NEW_ARRAY(source->model->arena, double, group.count);
-    double *y = NEW_ARRAY(source->model->arena, double, group.count);
+    bool across = source->time_columns.count;
+    RowGroup moments = across ? series->time_order : group;
+    double *x = NEW_ARRAY(source->model->arena, double, moments.count);
+    double *y = NEW_ARRAY(source->model->arena, double, moments.count);
     *curve = (Curve){x, y, 0};
 
     bool good = true;
-    for (size_t i = 0; i < group.count; i++) {
-        uint32_t row = group.rows[i];
-        if (!data_table_value(source->data_table, row, column, source->style, &y[curve->count])) good = false;
+    for (size_t i = 0; i < moments.count; i++) {
+        uint32_t moment = moments.rows[i];
+        uint32_t place = across ? source->time_columns.items[moment] : moment;
+        const ColumnReader *reader = source_reader(source, across ? place : column);
+        if (!reader) return false;
+
+        if (!column_read(reader, across ? group.rows[0] : place, &y[curve->count])) good = false;
         if (isnan(y[curve->count])) continue;
 
-        x[curve->count] = data_times_at(&series->times, &source->model->calendar, row);
-        rows[curve->count] = row;
+        x[curve->count] = data_times_at(&series->times, &source->model->calendar, moment);
+        places[curve->count] = place;
         curve->count++;
     }
     return good;
@@ -134,6 +174,13 @@ static bool read_points(const SeriesLoader *series, RowGroup group, size_t colum
 
 static void report_no_numbers(const SeriesLoader *series, SourceCells cells, const Name *label) {
     const MemberSource *source = series->source;
+    if (source->time_columns.count) {
+        size_t row = source->table->groups.groups.items[cells.group].rows[0];
+        Span span = data_table_cell(source->data_table, row, 0).span;
+        diag_error(source->model->diagnostics, span, "the row for %s has no numbers", label->text);
+        return;
+    }
+
     DataCell header = data_table_header(source->data_table, cells.column);
     bool is_long = long_table_keys(source->table);
 
@@ -149,8 +196,9 @@ static uint32_t read_curve(SeriesLoader *series, SourceCells cells, uint32_t row
     const Name *label = curve_label(series, cells, row);
 
     Curve curve;
-    uint32_t *rows = NEW_ARRAY(model->arena, uint32_t, group.count);
-    if (!check_distinct(series, group, label) || !read_points(series, group, cells.column, &curve, rows)) return NONE;
+    bool across = source->time_columns.count;
+    uint32_t *places = NEW_ARRAY(model->arena, uint32_t, across ? source->time_columns.count : group.count);
+    if (!check_distinct(series, group, label) || !read_points(series, group, cells.column, &curve, places)) return NONE;
     if (!curve.count) {
         report_no_numbers(series, cells, label);
         return NONE;
@@ -160,8 +208,9 @@ static uint32_t read_curve(SeriesLoader *series, SourceCells cells, uint32_t row
     VEC_PUSH(model->arena, &series->read, number);
     if (series->times.are_dates) VEC_PUSH(model->arena, &model->build->dated_curves, number);
 
-    note_data_table_use(model, (DataTableUse){source->data_table, DATA_TABLE_SERIES, cells.column, rows,
-                                              .curve = number, .class = source->class, .row = row,
+    size_t place = across ? group.rows[0] : cells.column;
+    note_data_table_use(model, (DataTableUse){source->data_table, DATA_TABLE_SERIES, place, places, .curve = number,
+                                              .class = source->class, .across = across, .row = row,
                                               .member = series->curves ? source->variable : NULL});
     return number;
 }
@@ -272,7 +321,11 @@ static void check_coverage(Model *model, const SeriesLoader *series) {
 static bool read_own_curves(Model *model, SeriesLoader *series) {
     MemberSource *source = series->source;
     series->curves->given = NEW_ARRAY(model->arena, double, table_rows(model, source->class->table).count);
-    if (!source_read_keys(source) || !source_group(source, series->times.values)) return false;
+    if (!source_read_keys(source)) return false;
+
+    bool across = source->time_columns.count;
+    if (across) source_match_labels(source);
+    if (!source_group(source, across ? NULL : series->times.values)) return false;
 
     for (uint32_t i = 0; i < source->class->rows.count; i++) {
         uint32_t row = rows_at(source->class->rows, i);
@@ -299,8 +352,30 @@ static void finish_series(Model *model, void *subject) {
 // Returns the curve that all of the member's rows share, or NONE after an error.
 static uint32_t read_shared_curve(SeriesLoader *series) {
     MemberSource *source = series->source;
-    if (!source_choose_values(source) || !source_group(source, series->times.values)) return NONE;
+    bool across = source->time_columns.count;
+    if (!across && !source_choose_values(source)) return NONE;
+    if (!source_group(source, across ? NULL : series->times.values)) return NONE;
     return curve_of_row(series, 0);
+}
+
+static void note_times(const SeriesLoader *series, bool has_own_columns) {
+    const MemberSource *source = series->source;
+    const DataTable *data_table = source->data_table;
+    if (!source->time_columns.count) {
+        note_data_table_use(source->model,
+                            (DataTableUse){data_table, DATA_TABLE_TIMES, series->times.column,
+                                           .instants = series->times.are_dates ? series->times.values : NULL,
+                                           .by_instance = has_own_columns});
+        return;
+    }
+
+    VEC_EACH (column, &source->time_columns)
+        note_data_table_use(source->model, (DataTableUse){data_table, DATA_TABLE_HEADER_TIME, .place = *column});
+
+    // Without a column of labels, the table would not be known for one of this kind.
+    if (!source->table->rank)
+        note_data_table_use(source->model,
+                            (DataTableUse){data_table, DATA_TABLE_KEYS, .place = label_column(data_table)});
 }
 
 const Term *load_series(Model *model, Variable *variable, Class *class, const Node *data) {
@@ -311,9 +386,7 @@ const Term *load_series(Model *model, Variable *variable, Class *class, const No
     model_defer(model, finish_series, series);
 
     bool has_own_columns = source->values == NO_COLUMN && class != model->globals;
-    note_data_table_use(model, (DataTableUse){source->data_table, DATA_TABLE_TIMES, series->times.column,
-                                              .instants = series->times.are_dates ? series->times.values : NULL,
-                                              .by_instance = has_own_columns});
+    note_times(series, has_own_columns);
     if (has_own_columns || source_may_be_long(source)) {
         series->curves = model_add_hidden(model, class, variable, VAR_GIVEN, "curve");
         return variable_term(model, series->curves);
