@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "compiler/study/observed.h"
+#include "compiler/study/observed_columns.h"
 #include "runtime/experiments/simdec.h"
 #include "tests/fuzz/support/pipeline.h"
 
@@ -36,6 +37,9 @@ static void try_experiments(Workspace *workspace) {
     if (study && data_table_rows(data_table)) study_list_data_table(study, data_table, data_table_rows(data_table));
     observations_read(package, &(BuildOptions){0}, &(ObservedTable){.data_table = data_table}, LOSS_SCALED,
                       &(Observations){0});
+    const Model *model = model_build_valid(package, &(BuildOptions){0});
+    fuzz_require(workspace, model != NULL, "the studied model has errors", NULL);
+    observed_series_read(model, &(ObservedTable){.data_table = data_table}, &(ObservedSeriesList){0});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -7,6 +7,7 @@
 #include "compiler/export/export.h"
 #include "compiler/import/import.h"
 #include "compiler/loops/present.h"
+#include "compiler/query/agent_colours.h"
 #include "compiler/query/checks.h"
 #include "compiler/query/explain.h"
 #include "compiler/query/fault.h"
@@ -57,6 +58,12 @@ static void try_diagrams(const Model *model) {
         if (diagram_exists(model, kind))
             diagram_write(model, &(DiagramOptions){.kind = kind}, (Sink){.write = collect, .context = &text});
     diagram_write_loops(model, LOOPS, (Sink){.write = collect, .context = &text});
+}
+
+// A class's documentation may name its colour.
+static void try_colours(const Model *model) {
+    VEC_EACH (class, &model->classes)
+        agent_colours_choose(model->arena, model, &(AgentGroup){.class = *class}, 1, chart_new(model->arena));
 }
 
 // Only with the author's views, since a layout of our own takes long and reads nothing more of the input.
@@ -168,6 +175,7 @@ void fuzz_use_model(void *context, const Model *model) {
     try_exports(model, layout);
     try_diagrams(model);
     try_scene(model, layout);
+    try_colours(model);
     outputs_visit(model, &outputs, explain, &(Explaining){model, outputs_count(&outputs)});
     fuzz_require(model->workspace, !try_runs(model, outputs) || !faulty.count, "sd.txt has errors", &faulty);
     try_whole_runs(model);
