@@ -65,8 +65,8 @@ async function describe(bench: Bench, service: Service, position: number): Promi
   return full?.hover ?? brief.hover;
 }
 
-// The line under the text shows the call that is being typed.
-function followCalls(bench: Bench, editor: Editor, service: Service): void {
+// The line under the text shows the call that is being typed. Returns a function that drops the update that is due.
+function followCalls(bench: Bench, editor: Editor, service: Service): () => void {
   const update = async (): Promise<void> => {
     const at = placeWord(bench.shown, editor.cursor());
     const call = isSource(bench.shown) ? await service.ask("signature", bench.files, { at }) : null;
@@ -85,11 +85,13 @@ function followCalls(bench: Bench, editor: Editor, service: Service): void {
     clearTimeout(timer);
     timer = window.setTimeout(update, SIGNATURE_DELAY_MS);
   });
+  return () => clearTimeout(timer);
 }
 
 export function addAssistance(bench: Bench, editor: Editor): void {
   const completer = bench.newService();
   const describer = bench.newService();
+  const dropSignature = followCalls(bench, editor, describer);
 
   const tooltip = async (_: unknown, position: number): Promise<Tooltip | null> => {
     const hover = await describe(bench, describer, position);
@@ -99,6 +101,9 @@ export function addAssistance(bench: Bench, editor: Editor): void {
   // A keyboard or a finger cannot hover.
   const explain = (): boolean => {
     if (!isSource(bench.shown)) return false;
+
+    // Asking for a signature would end the question.
+    dropSignature();
     describe(bench, describer, editor.cursor()).then((hover) =>
       byId("hint").replaceChildren(hover ? hoverText(hover) : "Put the cursor on a name first."),
     );
@@ -116,5 +121,4 @@ export function addAssistance(bench: Bench, editor: Editor): void {
     hoverTooltip(tooltip, { hideOnChange: true }),
     Prec.high(keymap.of(keys)),
   );
-  followCalls(bench, editor, describer);
 }
