@@ -31,7 +31,7 @@ const Model *service_model(ServiceRequest *request);
 
 // files.c
 // The workspace's reader, whose context is the request.
-const char *service_read(void *request, Arena *arena, const char *path, size_t *size);
+const char *service_read(void *context, Arena *arena, const char *path, size_t *size);
 
 // places.c
 // The editor counts UTF-16 code units from the start of a file.
