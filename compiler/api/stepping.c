@@ -41,6 +41,7 @@ void hector_run_free(HectorRun *run) {
     if (!run) return;
 
     run_free(run->run);
+    run_free(run->spare);
     host_close(&run->host);
     compiled_model_release(run->compiled);
     arena_free(&run->arena);

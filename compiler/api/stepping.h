@@ -8,6 +8,7 @@
 struct HectorRun {
     CompiledModel *compiled;
     Run *run;
+    Run *spare; // what the last change replaced, for the next to be tried on; or NULL
     Host host;
     uint32_t threads; // as they were asked for
     uint32_t until;   // a variable, or NONE

@@ -162,12 +162,19 @@ static HectorStatus apply_setting(ApiCall *call, Run *run, const HectorSetting *
     return HECTOR_OK;
 }
 
+// Returns NULL when memory runs out.
+static Run *copy_to_change(HectorRun *stepped) {
+    Run *spare = stepped->spare;
+    stepped->spare = NULL;
+    return spare ? run_copy_over(spare, stepped->run) : run_copy(stepped->run, &stepped->host);
+}
+
 // The changes are tried on a copy, which replaces the run only if all goes well.
 static HectorStatus change(ApiCall *call) {
     HectorRun *stepped = call->arguments;
     if (has_failed(stepped->run)) return REFUSE(call, "the run has failed, so it cannot be changed");
 
-    Run *changed = api_require(call, run_copy(stepped->run, &stepped->host));
+    Run *changed = api_require(call, copy_to_change(stepped));
     call->run = changed;
     for (size_t i = 0; i < call->options.setting_count; i++)
         if (apply_setting(call, changed, &call->options.settings[i]) != HECTOR_OK) return HECTOR_INVALID;
@@ -179,8 +186,10 @@ static HectorStatus change(ApiCall *call) {
         return HECTOR_INVALID;
     }
 
-    // The call frees whichever of the two it holds.
-    call->run = stepped->run;
+    // The call frees what it holds. A population cannot be copied over another.
+    Run *replaced = stepped->run;
+    call->run = replaced->population ? replaced : NULL;
+    stepped->spare = replaced->population ? NULL : replaced;
     stepped->run = changed;
     return HECTOR_OK;
 }

@@ -233,13 +233,22 @@ static bool copy_state(Run *copy, const Run *run) {
     return engine_copy_rings(copy, run);
 }
 
-Run *run_copy(const Run *run, const Host *host) {
-    Run *copy = run_new(run->program, host);
-    if (!copy) return NULL;
-    if (copy_state(copy, run)) return copy;
+// Returns the copy, or frees it and returns NULL when memory runs out.
+static Run *make_copy(Run *copy, const Run *run) {
+    if (copy && copy_state(copy, run)) return copy;
 
     run_free(copy);
     return NULL;
+}
+
+Run *run_copy(const Run *run, const Host *host) {
+    return make_copy(run_new(run->program, host), run);
+}
+
+Run *run_copy_over(Run *spare, const Run *run) {
+    assert(spare->program == run->program && !spare->population);
+    engine_free_rings(spare);
+    return make_copy(spare, run);
 }
 
 static void free_vectors(Worker *worker) {

@@ -20,6 +20,7 @@ static size_t bytes_for(size_t values) {
 static void free_ring(RingBuffer *ring) {
     free(ring->values);
     free(ring->cell_of_row);
+    *ring = (RingBuffer){0};
 }
 
 void engine_free_rings(Run *run) {

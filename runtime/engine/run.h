@@ -59,6 +59,9 @@ typedef enum {
 Run *run_new(const Program *program, const Host *host);
 // A run that goes on from where this one is, on its own. Returns NULL when memory runs out.
 Run *run_copy(const Run *run, const Host *host);
+// The same, made of another run of the program, whose code is bound already. That has no population, and is freed
+// when memory runs out.
+Run *run_copy_over(Run *spare, const Run *run);
 void run_free(Run *run);
 // The same, for arena_guard.
 static inline void run_release(void *run) {

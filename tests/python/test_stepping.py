@@ -100,6 +100,17 @@ def test_a_long_run_goes_on_in_machine_code_after_a_change():
     assert run["Area"] == 500 * (sum(range(2000)) + sum(range(7, 2007)))
 
 
+def test_a_change_at_every_step_keeps_the_delays_and_survives_a_refusal():
+    run = hector.loads("""SPEC STOP 9; PROPERTY Order 0; PROC Due DELAY(Order, 3, 0);
+                          PROC Share 1 / (99 - Order);""").start()
+    for time in range(9):
+        if time == 4:
+            with pytest.raises(hector.ModelError, match="Share fails"):
+                run.set({"Order": 99})
+        run.set({"Order": time + 1}).step()
+    assert run.results().Due.tolist() == [0, 0, 0, 1, 2, 3, 4, 5, 6, 7]
+
+
 def test_saving_until_and_times_between_steps():
     run = hector.loads("SPEC DT 0.1; SPEC SAVE 0.5; SPEC UNTIL TIME > 1.15; PROC T TIME;").start(select="Twice=2 * T")
     assert run.step_to(0.3).time == 0.3 and run.step_to(0.61).time == 0.7 and run.step_to(0).time == 0.7

@@ -1,7 +1,7 @@
 # The Python package: `make wheel`, and `make python ONLY=NAME` for its tests.
 PACKAGES += python3-numpy python3-pandas python3-pip python3-setuptools python3-wheel python3-venv
 # Lets Python import the package from the checkout.
-IN_PLACE = PYTHONPATH=tools/python HECTOR_LIBRARY=$(SHARED_LIBRARY) HECTOR=$(BUILD)/hector PYTHONDONTWRITEBYTECODE=1
+IN_PLACE = PYTHONPATH=tools/python HECTOR_LIBRARY=$(abspath $(SHARED_LIBRARY)) HECTOR=$(BUILD)/hector PYTHONDONTWRITEBYTECODE=1
 
 .PHONY: wheel python
 wheel: library
