@@ -42,9 +42,11 @@ fuzz-%: $(BUILD)/fuzz_% $(BUILD)/words/%/dictionary
 	    -print_final_stats=1 -print_funcs=0 -timeout=120 -rss_limit_mb=4000 -malloc_limit_mb=1000000000 \
 	    -artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$*
 
+# libFuzzer refuses a word that is not ASCII.
 $(BUILD)/words/%/dictionary:
 	@mkdir -p $(@D)
-	@grep -ohE "\"[^\"\\\\ %]{1,24}\"|'[^\"'\\\\]{2,24}'" $(WORDS_$*) | tr "'" '"' | sort -u > $@
+	@grep -ohE "\"[^\"\\\\ %]{1,24}\"|'[^\"'\\\\]{2,24}'" $(WORDS_$*) | tr "'" '"' | \
+	    LC_ALL=C grep -v '[^ -~]' | sort -u > $@
 
 $(BUILD)/words/%/functions.inc:
 	@mkdir -p $(@D)
