@@ -187,9 +187,12 @@ static HectorStatus change(ApiCall *call) {
     }
 
     // The call frees what it holds. A population cannot be copied over another.
-    Run *replaced = stepped->run;
-    call->run = replaced->population ? replaced : NULL;
-    stepped->spare = replaced->population ? NULL : replaced;
+    if (stepped->run->population) {
+        call->run = stepped->run;
+    } else {
+        call->run = NULL;
+        stepped->spare = stepped->run;
+    }
     stepped->run = changed;
     return HECTOR_OK;
 }

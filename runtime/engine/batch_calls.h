@@ -22,19 +22,24 @@ INLINE bool is_in_segment(const BatchTables *tables, size_t lane, double x) {
     return (x >= tables->low[lane]) & (x < tables->high[lane]);
 }
 
+// Moves a lane on to the point of its table that starts the segment for x, and returns that segment.
+INLINE Segment find_segment(BatchTables *tables, size_t lane, double x) {
+    const Curve *curve = tables->curves[lane];
+    tables->points[lane] = (uint32_t)curve_find_after(curve, x, tables->points[lane]);
+    return curve_segment(curve, tables->points[lane]);
+}
+
 // The first segment and the last also serve beyond the table's ends.
 static __attribute__((noinline)) void move_to_segment(BatchTables *tables, size_t lane, double x) {
-    const Curve *curve = tables->curves[lane];
-    size_t point = curve_find_after(curve, x, tables->points[lane]);
-    Segment segment = curve_segment(curve, point);
+    Segment segment = find_segment(tables, lane, x);
+    size_t point = tables->points[lane];
 
-    tables->points[lane] = (uint32_t)point;
     tables->x0[lane] = segment.x0;
     tables->y0[lane] = segment.y0;
     tables->x1[lane] = segment.x1;
     tables->y1[lane] = segment.y1;
     tables->low[lane] = point == 0 ? -INFINITY : segment.x0;
-    tables->high[lane] = point + 2 >= curve->count ? INFINITY : segment.x1;
+    tables->high[lane] = point + 2 >= tables->curves[lane]->count ? INFINITY : segment.x1;
 }
 
 INLINE double read_in_segment(const BatchTables *tables, size_t lane, LookupMode mode, double x) {
@@ -74,12 +79,9 @@ static KeptLine line_to_keep(Segment segment, LookupMode mode, double x) {
 
 static CODE_CONVENTION void read_one_table(CallBatch *batch, Worker *worker) {
     (void)worker;
-    BatchTables *tables = &batch->tables;
     double x = batch->arguments[0][0];
-    size_t point = curve_find_after(tables->curves[0], x, tables->points[0]);
-    Segment segment = curve_segment(tables->curves[0], point);
+    Segment segment = find_segment(&batch->tables, 0, x);
 
-    tables->points[0] = (uint32_t)point;
     batch->results[0] = segment_at(segment, batch->op, x);
     batch->kept = line_to_keep(segment, batch->op, x);
 }

@@ -109,7 +109,8 @@ typedef struct {
     } widths[WIDTHS];
     Machine *single; // for a narrow task of a single run, whose addresses are all BASE_FIXED
     bool (*finite)(const double *values, size_t count);
-    double (*sum_chunk)(const double *cells, size_t count); // by running results, as addends.h says
+    // Of more than SMALL_SET rows, while no task is at work.
+    double (*sum)(const struct Engine *engine, const double *column, Rows rows);
     double (*fold_running_results)(const double *results);
 
     // A function or a draw for any arrays, of whole vectors and at most TILE lanes.

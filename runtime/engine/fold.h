@@ -117,12 +117,7 @@ INLINE Vector sum_vector_of_sets(const SetMembers *sets, size_t count) {
     return BROADCAST(op_neutral(OP_ADD)) + vector_sum_each(folded);
 }
 
-// These two are for the kernels' table.
-static double sum_chunk(const double *cells, size_t count) {
-    assert(count <= SUM_CHUNK);
-    return fold_chunk(OP_ADD, cells, NULL, count);
-}
-
+// For the kernels' table.
 static double fold_running_results(const double *results) {
     return fold_chunk(OP_ADD, results, NULL, RUNNING_RESULTS);
 }

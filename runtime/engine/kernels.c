@@ -60,7 +60,7 @@ const Kernels KERNELS = {
         },
     .single = machine_direct,
     .finite = all_finite,
-    .sum_chunk = sum_chunk,
+    .sum = sum_large,
     .fold_running_results = fold_running_results,
     .apply = call_apply,
     .draw = draw_lanes,

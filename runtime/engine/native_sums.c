@@ -36,30 +36,22 @@ bool native_find_sums(const Run *run, NativeProgram *native) {
 
 // ---- Their values
 
-static void join_chunks(FusedSum *sum) {
-    double value = op_neutral(OP_ADD);
-    for (uint32_t chunk = 0; chunk < sum_chunks(sum->rows.count); chunk++) value += sum->chunks[chunk];
-    sum->value = value;
-}
-
 void native_join_sums(const TaskSums *sums) {
-    for (uint32_t i = 0; i < sums->count; i++) join_chunks(sums->items[i]);
+    for (uint32_t i = 0; i < sums->count; i++) {
+        FusedSum *sum = sums->items[i];
+
+        double value = op_neutral(OP_ADD);
+        for (uint32_t chunk = 0; chunk < sum_chunks(sum->rows.count); chunk++) value += sum->chunks[chunk];
+        sum->value = value;
+    }
 }
 
 void native_refresh_sums(Run *run) {
     const Engine *engine = run->engine;
     if (!engine->native) return;
 
-    VEC_EACH (sum, &engine->native->sums) {
-        const double *cells = run->columns[sum->column] + sum->rows.first;
-
-        for (size_t first = 0; first < sum->rows.count; first += SUM_CHUNK) {
-            size_t left = sum->rows.count - first;
-            sum->chunks[first / SUM_CHUNK] =
-                engine->kernels->sum_chunk(cells + first, left < SUM_CHUNK ? left : SUM_CHUNK);
-        }
-        join_chunks(sum);
-    }
+    VEC_EACH (sum, &engine->native->sums)
+        sum->value = engine->kernels->sum(engine, run->columns[sum->column], sum->rows);
 }
 
 const TaskSums *native_sums_of(const Run *run, const Task *task) {

@@ -60,6 +60,12 @@ static double reduce_large(Reduction *r, bool alone) {
     return result;
 }
 
+// For the kernels' table.
+static double sum_large(const Engine *engine, const double *column, Rows rows) {
+    assert(rows.count > SMALL_SET);
+    return reduce_large(&(Reduction){.op = OP_ADD, .column = column, .rows = rows, .engine = engine}, true);
+}
+
 INLINE double reduce_small(Op op, const double *column, Rows rows) {
     double result = op_neutral(op);
     for (uint32_t i = 0; i < rows.count; i++) result = op_combine(op, result, column[rows_at(rows, i)]);
